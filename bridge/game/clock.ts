@@ -1,0 +1,25 @@
+// The lockstep protocol between a bot and the embedded server, on one plugin channel.
+//
+// A bot ends each of its ticks with exactly one movement packet (position, position_look, look or
+// flying); the position that answers a teleport is not a tick. After none, one or several ticks it
+// sends an empty message on the channel and waits. The server holds a bot's packets until that
+// message. It runs a tick of the world once every bot in it has finished that tick and has its
+// chunks, applying inputs in bot order. When it has run all of a bot's ticks and sent all that
+// follows from them, chunks included, it answers. Between an answer and the next message it sends
+// only keepalives and the effects of console commands.
+
+export const CLOCK_CHANNEL = 'biomefleet:clock'
+export const TICK_MS = 50
+
+export interface ClockAnswer {
+  /** Nothing else in the world acts, so the bot may send several ticks before it waits. */
+  alone: boolean
+}
+
+export function encodeAnswer({ alone }: ClockAnswer): Buffer {
+  return Buffer.of(Number(alone))
+}
+
+export function decodeAnswer(data: Buffer): ClockAnswer {
+  return { alone: data[0] === 1 }
+}

@@ -1,0 +1,34 @@
+import type { Bot } from 'mineflayer'
+import type { BlockGrid } from '../game/grid.ts'
+
+export interface Waypoint {
+  x: number
+  z: number
+  /** The bot has reached the waypoint within this many blocks of it, ignoring height. */
+  tolerance: number
+}
+
+/** What a bot's body offers to the mover that steers it. */
+export interface Rider {
+  readonly bot: Bot
+  readonly grid: BlockGrid
+  /** Whether the bot may dig and place blocks. */
+  readonly mayEdit: boolean
+  /** Game ticks since the bot joined. */
+  readonly tick: number
+  /** How often the server has sent the bot back. */
+  readonly corrections: number
+}
+
+/**
+ * Steers a bot with a player's controls. The body judges arrival and deadlines, by position and by
+ * the game clock. A mover reads no wall clock and no Math.random, so that lockstep runs repeat.
+ */
+export interface Mover {
+  /** Head for the first waypoint. Called again with the rest each time one is reached. */
+  follow(waypoints: readonly Waypoint[]): void
+  /** Set the controls for the coming tick. False gives up: there is no way to the waypoint. */
+  steer(): boolean
+  /** Let go of the controls. Safe while idle, and a later `follow` still works. */
+  stop(): void
+}

@@ -1,0 +1,106 @@
+"""What a policy is told, and what it may answer."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict, Field
+
+from biome.atlas import CELL_BLOCKS, Atlas
+
+TICKS_PER_S = 20
+VIEW_RADIUS_CELLS = 128
+
+
+class Settings(BaseModel):
+    """The options of an experiment that policies read."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    hop_blocks: float = Field(50, gt=0, le=10_000, description="length of a compass hop")
+    goal_tolerance: float = Field(8, ge=1, le=1_000, description="blocks within which a bot arrives")
+    frontier_radius: int = Field(128, ge=1, le=1_024, description="cells that a frontier sees")
+    frontier_penalty: float = Field(1, ge=0, description="votes lost per cell stood on")
+    oracle_radius: int = Field(64, ge=1, le=1_024, description="cells that an oracle sees")
+    oracle_interior: int = Field(2, ge=0, le=32, description="cells from a target to its border")
+
+
+@dataclass(frozen=True)
+class Briefing:
+    """What a policy is given once, at the start of its episode."""
+
+    settings: Settings
+    rng: np.random.Generator
+    atlas: Atlas
+    """The whole map in `complete` mode, and what the bot has seen so far in `los`."""
+
+
+@dataclass(frozen=True)
+class Observation:
+    """Where the bot is, in blocks, when it needs its next action."""
+
+    x: float
+    y: float
+    z: float
+    tick: int
+    ticks_left: int
+    visited: frozenset[int]
+    """Ids into `biome.NAMES`."""
+    was_stuck: bool
+    last_action: "Action | None"
+    """What the bot really did last, which after a stuck-escape the policy did not choose."""
+    trail: NDArray[np.float64]
+    """Rows of (tick, x, y, z), one every 20 ticks."""
+    atlas: Atlas
+
+    @property
+    def cell(self) -> tuple[int, int]:
+        return int(self.x // CELL_BLOCKS), int(self.z // CELL_BLOCKS)
+
+    def window(self, radius: int = VIEW_RADIUS_CELLS) -> NDArray[np.uint8]:
+        """The biomes round the bot, indexed [z, x], with its own cell at [radius, radius]."""
+        cell_x, cell_z = self.cell
+        return self.atlas.surface(cell_x - radius, cell_z - radius, 2 * radius + 1, 2 * radius + 1)
+
+
+@dataclass(frozen=True)
+class Hop:
+    """One hop along the compass: 0 is +z, 2 is +x, in steps of 45°."""
+
+    direction: int
+
+
+@dataclass(frozen=True)
+class Waypoints:
+    """Pass these (x, z) points in order."""
+
+    points: tuple[tuple[float, float], ...]
+    tolerance: float | None = None
+    """Blocks within which the last point is reached; `goal_tolerance` otherwise, as for the rest."""
+    until_biome: int | None = None
+    """End the move as soon as the bot is in this biome."""
+
+
+Action = Hop | Waypoints
+
+
+class Policy(ABC):
+    """Decides for one bot during one episode."""
+
+    needs_whole_map: ClassVar[bool] = False
+    """Such a policy is refused in `los` mode."""
+    escapes_when_stuck: ClassVar[bool] = True
+    """False if the policy deals with being stuck itself, and wants no random hop."""
+
+    def __init__(self, briefing: Briefing) -> None:
+        self.settings = briefing.settings
+        self.rng = briefing.rng
+
+    @abstractmethod
+    def act(self, observation: Observation) -> Action: ...
+
+    def report(self) -> dict[str, float]:
+        """Figures to add to the episode's result, such as `planned_biomes`."""
+        return {}
