@@ -3,4 +3,10 @@
 BUILT_IN: dict[str, str] = {
     "random": "policies.blind:Random",
     "straight": "policies.blind:Straight",
+    "frontier": "policies.frontier:Frontier",
+    "frontier_closest": "policies.frontier:FrontierClosest",
+    "frontier_cluster": "policies.frontier:FrontierCluster",
+    "oracle": "policies.oracle:Oracle",
+    "oracle_cluster": "policies.oracle:OracleCluster",
+    "oracle_lookahead": "policies.oracle:OracleLookahead",
 }
