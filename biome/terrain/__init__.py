@@ -1,0 +1,1 @@
+"""Sources of blocks: generated from a seed, flat, or read from a saved world."""

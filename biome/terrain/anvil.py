@@ -1,0 +1,145 @@
+"""The region files of a Java save: which chunks they hold, and each chunk's NBT."""
+
+import gzip
+import io
+import re
+import struct
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import lz4.block
+import nbtlib
+import numpy as np
+from numpy.typing import NDArray
+
+SECTOR_BYTES = 4096
+REGION_CHUNKS = 32
+_HEADER_SECTORS = 2
+_EXTERNAL = 0x80
+_LZ4_HEADER = struct.Struct("<8sBIII")
+_LZ4_STORED = 0x10
+
+# What decompressing and parsing raise when the bytes are not what the format promises.
+MALFORMED = (
+    AttributeError,
+    EOFError,
+    LookupError,
+    OSError,
+    RecursionError,
+    TypeError,
+    ValueError,
+    lz4.block.LZ4BlockError,
+    struct.error,
+    zlib.error,
+)
+
+
+class SaveError(ValueError):
+    """A folder that cannot be served as a world."""
+
+
+def damaged(path: Path, fault: str) -> SaveError:
+    return SaveError(f"{path} is damaged: {fault}. Restore it from a backup.")
+
+
+class _StrictBytes(io.BytesIO):
+    """nbtlib reads zeros past the end, so a false length would have it fill the memory."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        data = io.BytesIO.read(self, size)
+        if len(data) != size:
+            raise EOFError
+        return data
+
+
+def parse_nbt(data: bytes) -> Any:
+    return nbtlib.File.parse(_StrictBytes(data))
+
+
+def _unpack_lz4(data: bytes) -> bytes:
+    """The game uses lz4-java's stream of blocks, which is not the standard LZ4 frame."""
+    parts: list[bytes] = []
+    at = 0
+    while True:
+        magic, method, packed_size, size, _ = _LZ4_HEADER.unpack_from(data, at)
+        if magic != b"LZ4Block" or size > 1 << 25:
+            raise ValueError("not an LZ4 block")
+        if size == 0:
+            return b"".join(parts)
+        at += _LZ4_HEADER.size + packed_size
+        block = data[at - packed_size : at]
+        parts.append(block if method & _LZ4_STORED else lz4.block.decompress(block, size))
+
+
+_UNPACKERS: dict[int, Callable[[bytes], bytes]] = {
+    1: gzip.decompress,
+    2: zlib.decompress,
+    3: bytes,
+    4: _unpack_lz4,
+}
+
+
+class Region:
+    """One file of 32×32 chunks. Opening it checks its table of contents."""
+
+    def __init__(self, path: Path, region_x: int, region_z: int) -> None:
+        self.path = path
+        size = path.stat().st_size
+        if size < _HEADER_SECTORS * SECTOR_BYTES:
+            raise damaged(path, "it is cut short within its header")
+        self._table = np.fromfile(path, ">u4", REGION_CHUNKS**2)
+        slots = np.flatnonzero(self._table)
+        slots = slots[np.argsort(self._table[slots])]
+        first, count = np.divmod(self._table[slots].astype(np.int64), 256)
+        if (first < _HEADER_SECTORS).any() or (count == 0).any():
+            raise damaged(path, "its header has a bad chunk offset")
+        if ((first + count - 1) * SECTOR_BYTES >= size).any():
+            raise damaged(path, "it is cut short, or a chunk offset points past its end")
+        if ((first + count)[:-1] > first[1:]).any():
+            raise damaged(path, "its header has chunk offsets that overlap")
+        local_z, local_x = np.divmod(slots, REGION_CHUNKS)
+        self.chunks: NDArray[np.int64] = np.column_stack(
+            (region_x * REGION_CHUNKS + local_x, region_z * REGION_CHUNKS + local_z)
+        )
+        if len(slots):
+            # Only the last chunk can show a cut within the file's last sector.
+            self.read(*self.chunks[-1].tolist())
+
+    def read(self, chunk_x: int, chunk_z: int) -> bytes | None:
+        """The chunk's uncompressed NBT, or None if it was never saved."""
+        slot = chunk_z % REGION_CHUNKS * REGION_CHUNKS + chunk_x % REGION_CHUNKS
+        first, count = divmod(int(self._table[slot]), 256)
+        if count == 0:
+            return None
+        chunk = f"chunk {chunk_x}, {chunk_z}"
+        with self.path.open("rb") as file:
+            file.seek(first * SECTOR_BYTES)
+            sectors = file.read(count * SECTOR_BYTES)
+        length = int.from_bytes(sectors[:4])
+        if not 0 < length <= len(sectors) - 4:
+            raise damaged(self.path, f"{chunk} is cut short or has a bad length")
+        method, packed = sectors[4] & ~_EXTERNAL, sectors[5 : 4 + length]
+        if method not in _UNPACKERS:
+            raise damaged(self.path, f"{chunk} has the unknown compression type {method}")
+        if sectors[4] & _EXTERNAL:
+            external = self.path.with_name(f"c.{chunk_x}.{chunk_z}.mcc")
+            if not external.is_file():
+                raise damaged(self.path, f"{chunk} is kept in {external.name}, which is missing")
+            packed = external.read_bytes()
+        try:
+            return _UNPACKERS[method](packed)
+        except MALFORMED as error:
+            raise damaged(self.path, f"{chunk} does not decompress") from error
+
+
+def open_regions(folder: Path) -> dict[tuple[int, int], Region]:
+    """By (region_x, region_z). The game leaves empty files about, and those are skipped."""
+    regions = {}
+    for path in sorted(folder.iterdir()):
+        name = re.fullmatch(r"r\.(-?\d{1,6})\.(-?\d{1,6})\.mca", path.name)
+        if name and path.stat().st_size:
+            region_x, region_z = map(int, name.groups())
+            regions[region_x, region_z] = Region(path, region_x, region_z)
+    return regions

@@ -1,0 +1,73 @@
+"""A save's level.dat, and the reasons to refuse a folder before any chunk is read."""
+
+import gzip
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from biome.terrain.anvil import MALFORMED, SaveError, damaged, parse_nbt
+
+# The game's data versions of 1.18 and 1.20.6.
+OLDEST_VERSION = 2860
+NEWEST_VERSION = 3839
+SUPPORTED = "Use a Java Edition save of 1.18 to 1.20.6."
+_OVERWORLD_TYPES = ("minecraft:overworld", "minecraft:overworld_caves")
+
+
+@dataclass(frozen=True)
+class Level:
+    seed: int
+    spawn: tuple[int, int, int]
+
+
+def read_level(folder: Path) -> Level:
+    path = folder / "level.dat"
+    if not path.is_file():
+        raise SaveError(_why_no_level(folder))
+    packed = path.read_bytes()
+    # Bedrock's file is not gzipped: it starts with a version and the length of the rest.
+    if (folder / "db").is_dir() or int.from_bytes(packed[4:8], "little") == len(packed) - 8 > 0:
+        raise SaveError(f"{folder} is a Bedrock Edition save. {SUPPORTED}")
+    try:
+        return _level(folder, parse_nbt(gzip.decompress(packed))["Data"])
+    except SaveError:
+        raise
+    except MALFORMED as error:
+        raise damaged(path, "it is not the gzipped NBT of a Java Edition level") from error
+
+
+def _level(folder: Path, data: Any) -> Level:
+    version = int(data.get("DataVersion", 0))
+    if not OLDEST_VERSION <= version <= NEWEST_VERSION:
+        name = " ".join(data.get("Version", {}).get("Name", "before 1.9").split())
+        age = "old" if version < OLDEST_VERSION else "new"
+        raise SaveError(f"{folder} is from Minecraft {name}, which is too {age}. {SUPPORTED}")
+    if "minecraft:update_1_21" in data.get("enabled_features", ()):
+        raise SaveError(
+            f"{folder} has the experimental blocks of 1.21. Use a save without that experiment."
+        )
+    settings = data["WorldGenSettings"]
+    overworld = settings.get("dimensions", {}).get("minecraft:overworld", {})
+    if overworld.get("type", _OVERWORLD_TYPES[0]) not in _OVERWORLD_TYPES:
+        raise SaveError(
+            f"{folder} has a custom overworld dimension type. Use a save with the game's own."
+        )
+    spawn = int(data["SpawnX"]), int(data["SpawnY"]), int(data["SpawnZ"])
+    return Level(int(settings["seed"]), spawn)
+
+
+def _why_no_level(folder: Path) -> str:
+    wanted = "the folder that holds level.dat"
+    if not folder.exists():
+        return f"{folder} does not exist. Name {wanted}."
+    if folder.is_file() and zipfile.is_zipfile(folder):
+        return f"{folder} is a zip archive. Unpack it and name {wanted}."
+    if not folder.is_dir():
+        return f"{folder} is a file. Name {wanted}."
+    if (folder.parent / "level.dat").is_file():
+        return f"{folder} is only part of a save. Name {folder.parent} instead."
+    for pattern in ("*/level.dat", "*/*/level.dat"):
+        if inner := sorted(folder.glob(pattern)):
+            return f"{folder} is not a save but holds one. Name {inner[0].parent} instead."
+    return f"{folder} has no level.dat, so it is not a Minecraft save. Name {wanted}."
