@@ -1,0 +1,20 @@
+"""The three kinds of failure, which differ in what happens next."""
+
+
+class UserError(Exception):
+    """The command cannot go on. The message is one line that names the cause and the fix."""
+
+
+class LostError(Exception):
+    """A process or a connection gave out. The episodes that were using it run again."""
+
+
+class PolicyError(Exception):
+    """A policy raised, hung or returned nonsense. Its episode fails and is not run again."""
+
+
+def first_of(error: BaseException) -> BaseException:
+    """The error itself, out of the groups that task groups wrap round it."""
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return error

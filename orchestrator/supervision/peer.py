@@ -1,0 +1,67 @@
+"""A child that speaks the wire protocol, and the heartbeat that finds it hung."""
+
+import asyncio
+import math
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from orchestrator.errors import LostError
+from orchestrator.supervision.child import Child
+from orchestrator.wire.channel import CallError, Channel
+from orchestrator.wire.message import Call, Ping, ReplyT
+
+START_TIMEOUT_S = 120
+_BEAT_S = 0.5
+
+
+class Peer:
+    def __init__(self, child: Child) -> None:
+        self.child = child
+        self.channel = Channel()
+
+    async def call(self, request: Call[ReplyT]) -> ReplyT:
+        try:
+            return await self.channel.call(request)
+        except CallError:
+            raise
+        except LostError:
+            # The link knows only that it closed; the process will say why.
+            raise LostError(await asyncio.shield(self.child.lost)) from None
+
+    @asynccontextmanager
+    async def linked(self, *, heartbeat: bool = True) -> AsyncIterator[None]:
+        """Connect, and wait for the child's greeting."""
+        async with self.channel.connected(self.child.link):
+            watch = asyncio.create_task(self._watch(heartbeat))
+            try:
+                await self.child.guard(asyncio.shield(self.channel.greeted))
+                yield
+            finally:
+                watch.cancel()
+
+    async def _watch(self, heartbeat: bool) -> None:
+        patience_s = float(os.environ.get("BIOMEFLEET_HEARTBEAT_S", 20))
+        if not await self._within(self.channel.greeted, START_TIMEOUT_S):
+            return self.child.kill(f"it did not start in {START_TIMEOUT_S} s")
+        while heartbeat and not self.channel.closed.done():
+            if not await self._within(asyncio.ensure_future(self._ping()), patience_s):
+                return self.child.kill(f"it did not answer for {patience_s:g} s")
+            await asyncio.wait([self.channel.closed], timeout=2 * _BEAT_S)
+        reason = await asyncio.shield(self.channel.closed)
+        await asyncio.wait([self.child.lost], timeout=_BEAT_S)
+        self.child.kill(reason)
+
+    async def _ping(self) -> None:
+        with suppress(LostError):
+            await self.channel.call(Ping())
+
+    async def _within(self, answer: asyncio.Future[None], patience_s: float) -> bool:
+        """Counted in short beats, so that the time when we were suspended is not held against it."""
+        for _ in range(math.ceil(patience_s / _BEAT_S)):
+            done, _ = await asyncio.wait(
+                [answer, self.channel.closed], timeout=_BEAT_S, return_when=asyncio.FIRST_COMPLETED
+            )
+            if done:
+                return True
+        return False

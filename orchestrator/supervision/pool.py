@@ -1,0 +1,103 @@
+"""Children of one kind, started on demand and replaced when they are lost."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
+
+from structlog.typing import FilteringBoundLogger
+
+from orchestrator.errors import LostError, UserError
+from orchestrator.supervision.child import Child
+
+START_ATTEMPTS = 4
+FIRST_BACKOFF_S = 0.1
+MAX_BACKOFF_S = 5
+STEADY_S = 10
+"""A child that lived this long was not failing repeatedly."""
+
+
+class Member(Protocol):
+    @property
+    def child(self) -> Child: ...
+
+
+MemberT = TypeVar("MemberT", bound=Member)
+
+
+@dataclass
+class Seat(Generic[MemberT]):
+    leases: int = 0
+    restarts: int = 0
+    backoff_s: float = 0
+    keeper: asyncio.Task[None] | None = None
+    member: MemberT | None = None
+    ready: "asyncio.Future[MemberT | Exception] | None" = None
+
+
+class Pool(Generic[MemberT]):
+    def __init__(
+        self,
+        launch: Callable[[], AbstractAsyncContextManager[MemberT]],
+        size: int,
+        log: FilteringBoundLogger,
+    ) -> None:
+        self.seats: list[Seat[MemberT]] = [Seat() for _ in range(size)]
+        self._launch = launch
+        self._log = log
+
+    def warm(self, count: int = 1) -> None:
+        """Start children now, so that they are ready when asked for."""
+        for seat in self.seats[:count]:
+            self._fill(seat)
+
+    @asynccontextmanager
+    async def lease(self) -> AsyncIterator[MemberT]:
+        """The least busy child."""
+        seat = min(self.seats, key=lambda seat: seat.leases)
+        seat.leases += 1
+        try:
+            member = await asyncio.shield(self._fill(seat))
+            if isinstance(member, Exception):
+                raise member
+            yield member
+        finally:
+            seat.leases -= 1
+
+    async def aclose(self) -> None:
+        keepers = [seat.keeper for seat in self.seats if seat.keeper]
+        for keeper in keepers:
+            keeper.cancel()
+        await asyncio.gather(*keepers, return_exceptions=True)
+
+    def _fill(self, seat: Seat[MemberT]) -> "asyncio.Future[MemberT | Exception]":
+        gone = seat.member is not None and seat.member.child.lost.done()
+        if seat.ready is None or seat.keeper is None or seat.keeper.done() or gone:
+            seat.member, seat.ready = None, asyncio.get_running_loop().create_future()
+            seat.keeper = asyncio.create_task(self._keep(seat, seat.ready))
+        return seat.ready
+
+    async def _keep(self, seat: Seat[MemberT], ready: "asyncio.Future[MemberT | Exception]") -> None:
+        """Hold one child for as long as it lives, trying a few times to start it."""
+        clock = asyncio.get_running_loop().time
+        for _ in range(START_ATTEMPTS):
+            await asyncio.sleep(seat.backoff_s)
+            seat.backoff_s = min(max(2 * seat.backoff_s, FIRST_BACKOFF_S), MAX_BACKOFF_S)
+            try:
+                async with self._launch() as member:
+                    seat.member, born = member, clock()
+                    ready.set_result(member)
+                    self._log.info("child_started", child=member.child.name, pid=member.child.pid)
+                    reason = await asyncio.shield(member.child.lost)
+                    self._log.warning("child_lost", child=member.child.name, reason=reason)
+                    seat.restarts += 1
+                    if clock() - born > STEADY_S:
+                        seat.backoff_s = 0
+                    return
+            except LostError as error:
+                reason = str(error)
+                self._log.warning("child_failed_to_start", reason=reason)
+            except Exception as error:
+                return ready.set_result(error)
+        ready.set_result(UserError(f"{reason} (tried to start it {START_ATTEMPTS} times)"))

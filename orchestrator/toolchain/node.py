@@ -1,0 +1,106 @@
+"""Node, the npm packages, and a copy of our TypeScript beside them."""
+
+import asyncio
+import hashlib
+import os
+import re
+import shutil
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from structlog.typing import FilteringBoundLogger
+
+from orchestrator.errors import UserError
+from orchestrator.home import cache_folder, shipped_folder
+from orchestrator.supervision.child import spawn
+from orchestrator.toolchain.conda import conda_package, install_once
+
+OLDEST_NODE = (22, 18)
+"""The first release that runs TypeScript with no flag; the 23 line caught up in 23.6."""
+INSTALLED_NODE = "24"
+_MANIFESTS = ("package.json", "package-lock.json")
+
+
+@dataclass(frozen=True)
+class Node:
+    binary: Path
+    version: str
+    sources: Path
+
+    def command(self, script: str, *arguments: str) -> list[str | Path]:
+        return [self.binary, self.sources / script, *arguments]
+
+
+async def provide_node(log: FilteringBoundLogger) -> Node:
+    binary, version = await find_node(log)
+    shipped = shipped_folder()
+    packages = cache_folder() / "node" / _digest(shipped, map(Path, _MANIFESTS))
+    scripts = sorted(
+        path.relative_to(shipped)
+        for folder in ("bridge", "mc-server")
+        for path in (shipped / folder).rglob("*.ts")
+    )
+    sources = packages / _digest(shipped, scripts)
+
+    async def install_packages() -> None:
+        log.info("installing", what="mineflayer and the other npm packages")
+        _copy(shipped, map(Path, _MANIFESTS), packages)
+        await npm(binary, packages, "ci", "--omit=dev")
+        await asyncio.to_thread(_drop_bedrock_data, packages)
+
+    async def copy_sources() -> None:
+        _copy(shipped, scripts, sources)
+
+    await install_once(packages, install_packages)
+    return Node(binary, version, await install_once(sources, copy_sources))
+
+
+async def find_node(log: FilteringBoundLogger) -> tuple[Path, str]:
+    """A Node that runs TypeScript and has npm, and its version."""
+    if (found := shutil.which("node")) and shutil.which("npm"):
+        version = await _version(Path(found))
+        number = tuple(map(int, re.findall(r"\d+", version)))
+        if number >= OLDEST_NODE and not (23,) <= number < (23, 6):
+            return Path(found), version
+    binary = await conda_package("nodejs", INSTALLED_NODE, log) / "bin" / "node"
+    return binary, await _version(binary)
+
+
+async def npm(node: Path, folder: Path, *arguments: str) -> None:
+    env = os.environ | {"PATH": f"{node.parent}{os.pathsep}{os.environ.get('PATH', '')}"}
+    command = ["npm", *arguments, "--ignore-scripts", "--no-audit", "--no-fund"]
+    lines: list[str] = []
+    async with spawn("npm", command, cwd=folder, env=env) as child:
+        child.readers.append(lines.append)
+        await asyncio.shield(child.lost)
+    if child.exit_code:
+        errors = [line.removeprefix("npm error ") for line in lines if "npm error" in line]
+        cause = "; ".join(errors[:3]) or child.lost.result()
+        raise UserError(
+            f"could not install the npm packages ({cause}); check the network and npm's settings"
+        )
+
+
+async def _version(node: Path) -> str:
+    process = await asyncio.create_subprocess_exec(node, "-v", stdout=asyncio.subprocess.PIPE)
+    return (await process.communicate())[0].decode().strip().removeprefix("v")
+
+
+def _drop_bedrock_data(packages: Path) -> None:
+    """Three quarters of the install, and never read."""
+    for version in packages.glob("node_modules/minecraft-data/minecraft-data/data/bedrock/[0-9]*"):
+        shutil.rmtree(version)
+
+
+def _digest(root: Path, files: Iterable[Path]) -> str:
+    digest = hashlib.sha256()
+    for file in files:
+        digest.update(bytes(file) + b"\0" + (root / file).read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def _copy(root: Path, files: Iterable[Path], target: Path) -> None:
+    for file in files:
+        (target / file).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(root / file, target / file)
