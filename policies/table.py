@@ -9,4 +9,5 @@ BUILT_IN: dict[str, str] = {
     "oracle": "policies.oracle:Oracle",
     "oracle_cluster": "policies.oracle:OracleCluster",
     "oracle_lookahead": "policies.oracle:OracleLookahead",
+    "route": "policies.route.policy:Route",
 }

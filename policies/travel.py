@@ -1,0 +1,127 @@
+"""The one travel-cost model: how long the runner takes over ground that an atlas describes.
+
+A step of a few blocks costs its length at the pace of its two ends, plus terms for the height
+gained or lost, for steepness, and for getting into or out of water. The cost is linear in the
+coefficients, which `python -m benchmarks.fit_travel` fits to measured times.
+"""
+
+import json
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from biome.atlas import CELL_BLOCKS, Atlas
+from biome.names import NAMES
+
+COEFFICIENTS_FILE = Path(__file__).with_name("travel.json")
+WATER_LEVEL = 62.0
+BLANK_S_PER_BLOCK = 2.0
+"""Beyond a saved world's end. Finite, so that a plan can start or end close to it."""
+SAMPLE_BLOCKS = 6
+TOP_LAND_BLOCKS_PER_S = 7.1
+TOP_WATER_BLOCKS_PER_S = 8.0
+
+RELIEF = ("up", "down", "steep", "shore")
+_FREEZING = ("frozen_ocean", "frozen_river", "snowy_", "ice_spikes", "grove")
+
+Floats = NDArray[np.float32]
+Relief = tuple[float, float, float, float]
+"""Seconds per block climbed, per block descended, per rise²/length, and per shore crossed."""
+
+
+def water_kind(name: str) -> str:
+    """The coefficient that holds where this biome's ground is under water."""
+    if name == "deep_frozen_ocean":
+        return "floes"
+    if name.startswith(_FREEZING):
+        return "ice"
+    return "shallows" if name.endswith("swamp") else "water"
+
+
+class Ground(NamedTuple):
+    """What the cost of a step depends on, per cell."""
+
+    paces: Floats
+    """Seconds per block on the level."""
+    levels: Floats
+    """The height of the ground, or of the water over it."""
+
+
+@njit(nogil=True, cache=True)
+def step_seconds(pace: float, start: float, end: float, blocks: float, relief: Relief) -> float:
+    """One step from the level `start` to the level `end`, at the mean pace of its ends."""
+    up, down, steep, shore = relief
+    rise = end - start
+    seconds = pace * blocks + max(up * rise, -down * rise) + steep * rise * rise / blocks
+    return seconds + shore * ((start > WATER_LEVEL) != (end > WATER_LEVEL))
+
+
+@njit(nogil=True, cache=True)
+def _walk_seconds(paces: Floats, levels: Floats, blocks: float, relief: Relief) -> float:
+    seconds = 0.0
+    for at in range(len(paces) - 1):
+        pace = (paces[at] + paces[at + 1]) / 2
+        seconds += step_seconds(pace, levels[at], levels[at + 1], blocks, relief)
+    return seconds
+
+
+class Profile(NamedTuple):
+    """The map at even steps along a straight line."""
+
+    biomes: NDArray[np.uint8]
+    heights: Floats
+    step_blocks: float
+
+
+def profile(atlas: Atlas, start: tuple[float, float], end: tuple[float, float]) -> Profile:
+    """Sample the line between two distinct (x, z) points."""
+    blocks = float(np.hypot(end[0] - start[0], end[1] - start[1]))
+    steps = max(1, round(blocks / SAMPLE_BLOCKS))
+    cells = (np.linspace(start, end, steps + 1) // CELL_BLOCKS).astype(np.int64)
+    corner = cells.min(axis=0)
+    window = *corner.tolist(), *(cells.max(axis=0) - corner + 1).tolist()
+    x, z = (cells - corner).T
+    return Profile(atlas.surface(*window)[z, x], atlas.heights(*window)[z, x], blocks / steps)
+
+
+class TravelModel:
+    """Takes seconds per block for each biome's land and each `water_kind`, and `RELIEF`."""
+
+    def __init__(self, coefficients: Mapping[str, float]) -> None:
+        self._paces = np.full((2, 256), BLANK_S_PER_BLOCK, np.float32)
+        self._paces[0, : len(NAMES)] = [coefficients[name] for name in NAMES]
+        self._paces[1, : len(NAMES)] = [coefficients[water_kind(name)] for name in NAMES]
+        up, down, steep, shore = (float(coefficients[name]) for name in RELIEF)
+        self.relief: Relief = up, down, steep, shore
+        self.top_blocks_per_s = 1 / float(np.quantile(self._paces[:, : len(NAMES)], 0.2))
+
+    def ground(self, biomes: NDArray[np.uint8], heights: Floats) -> Ground:
+        dry, wet = self._paces
+        paces = np.where(heights > WATER_LEVEL, dry.take(biomes), wet.take(biomes))
+        return Ground(paces, np.fmax(heights, np.float32(WATER_LEVEL)))
+
+    def seconds(self, line: Profile) -> float:
+        """The time to follow a straight line."""
+        paces, levels = self.ground(line.biomes, line.heights)
+        return _walk_seconds(paces, levels, line.step_blocks, self.relief)
+
+
+@cache
+def on_foot() -> TravelModel:
+    """The runner, as measured."""
+    return TravelModel(json.loads(COEFFICIENTS_FILE.read_text())["coefficients"])
+
+
+@cache
+def at_top_speed() -> TravelModel:
+    """Sprint-jumping on land and rowing on water, with nothing in the way."""
+    return TravelModel(
+        dict.fromkeys(NAMES, 1 / TOP_LAND_BLOCKS_PER_S)
+        | dict.fromkeys(map(water_kind, NAMES), 1 / TOP_WATER_BLOCKS_PER_S)
+        | dict.fromkeys(RELIEF, 0.0)
+    )
