@@ -63,6 +63,8 @@ class Progress(Message):
     bot: str
     trail: list[tuple[int, float, float, float]]
     """(tick, x, y, z) at tick 0 and every 20 ticks."""
+    trail_biomes: list[str | None]
+    """The biome at each point of `trail`, or None where it is not known."""
     biomes: list[Discovery]
 
 
