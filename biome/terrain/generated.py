@@ -1,0 +1,69 @@
+"""Block terrain on top of a seed's biomes and heights."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from biome.columns import SECTIONS, Batch, Column
+from biome.terrain.generation.landscapes import LANDSCAPES
+from biome.terrain.generation.packing import MAX_BYTES, pack_sections
+from biome.terrain.generation.palette import STATES
+from biome.terrain.generation.plants import grow_flora, set_plants
+from biome.terrain.generation.relief import LAYERS, MARGIN, NODES, SIDE, Floats, draw_plan
+from biome.terrain.generation.strata import BANDS, COVERS, lay_strata
+from biome.terrain.generation.veins import KINDS, LUMPS, RATES, scatter_veins
+from biome.terrain.sections import HEIGHT
+from biome.world import World
+
+# The world border is 30 million blocks from the origin.
+BORDER_CHUNKS = 1_875_000
+_TILE_CHUNKS = 8
+_RUGGEDNESS = np.array([land.ruggedness for land in LANDSCAPES], np.float32)
+
+
+@lru_cache(512)
+def _tile(world: World, tile_x: int, tile_z: int) -> tuple[NDArray[np.uint8], Floats, Floats]:
+    """Biomes, heights and ruggedness for the plans of a square of chunks."""
+    cell_x, cell_z = (tile * _TILE_CHUNKS * 4 - MARGIN // 4 for tile in (tile_x, tile_z))
+    side = (_TILE_CHUNKS - 1) * 4 + NODES
+    biomes = world.surface(cell_x - 1, cell_z - 1, side + 2, side + 2)
+    # Blurred, so that the ground does not break along the borders of biomes.
+    rugged = _RUGGEDNESS[biomes]
+    rugged = rugged[:-2] + rugged[1:-1] + rugged[2:]
+    rugged = (rugged[:, :-2] + rugged[:, 1:-1] + rugged[:, 2:]) / np.float32(9)
+    return biomes[1:-1, 1:-1].copy(), world.heights(cell_x, cell_z, side, side), rugged
+
+
+class GeneratedTerrain:
+    """Each column depends only on the seed and its own position."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        words = np.random.SeedSequence(world.seed % 2**64).generate_state(3, np.uint64)
+        self._keys: list[int] = (words >> np.uint64(2)).tolist()
+
+    def columns(self, chunks: Sequence[tuple[int, int]]) -> Batch:
+        relief_key, rock_key, plant_key = self._keys
+        flora = grow_flora()
+        plan = np.empty((LAYERS, SIDE, SIDE), np.int16)
+        nodes = np.empty((NODES + 1, NODES, 16), np.float32)
+        blocks = np.empty((HEIGHT, 16, 16), np.uint8)
+        sections, mixed = blocks.reshape(SECTIONS, -1), np.empty(SECTIONS, np.bool_)
+        packed, slots = np.empty(MAX_BYTES, np.uint8), np.empty(256, np.uint8)
+        columns = []
+        for x, z in ((int(x), int(z)) for x, z in chunks):
+            if not (-BORDER_CHUNKS <= x < BORDER_CHUNKS and -BORDER_CHUNKS <= z < BORDER_CHUNKS):
+                continue
+            (tile_x, inner_x), (tile_z, inner_z) = divmod(x, _TILE_CHUNKS), divmod(z, _TILE_CHUNKS)
+            grids = _tile(self.world, tile_x, tile_z)
+            chunk_key = rock_key ^ (x % 2**30 << 30 | z % 2**30)
+            draw_plan(plan, nodes, relief_key, x, z, *grids, inner_x * 4, inner_z * 4)
+            lay_strata(blocks, mixed, plan, chunk_key, COVERS, BANDS)
+            scatter_veins(blocks, mixed, plan, chunk_key, x + z, RATES, KINDS, LUMPS)
+            set_plants(blocks, mixed, plan, plant_key, x, z, *flora)
+            length = pack_sections(packed, sections, mixed, slots)
+            biomes = self.world.biome_volume(x * 4, z * 4, 4, 4)
+            columns.append(Column(x, z, packed[:length].tobytes(), biomes.tobytes()))
+        return Batch(STATES, columns)
