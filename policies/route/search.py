@@ -70,7 +70,7 @@ def search(
         weight = max(0.0, 1 - float(openers["seconds"].min()) / horizon_s) ** FADE
         limit_s = horizon_s if rounds else np.inf
         order, opened = _spread(
-            openers, slots, count, lattice.move_s, steps, tolls_s, lattice.biomes,
+            openers, slots, count, lattice.move_s, steps, tolls_s, lattice.biomes, lattice.detour_s,
             weight, bucket_s, effort.slack_s, limit_s,
         )  # fmt: skip
         rounds.append(slots.take(order))
@@ -100,6 +100,7 @@ def _spread(
     steps: NDArray[np.int64],
     tolls_s: Floats,
     biomes: NDArray[np.uint8],
+    detour_s: Floats,
     weight: float,
     bucket_s: float,
     slack_s: float,
@@ -144,6 +145,8 @@ def _spread(
                     break
                 if label["wanted"] >> biome & 1:
                     gains += 1
+                    # A walk that stands in the biome goes on in the next round only.
+                    moves *= detour_s[label["node"], place] > 0
                     last_bucket = int(min(last_bucket, bucket + slack_s / bucket_s))
         origin, wanted, worth_s = label["node"], label["wanted"], label["worth_s"]
         for move in range(abs(moves)):
