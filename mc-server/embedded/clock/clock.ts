@@ -1,0 +1,10 @@
+import type { Packet } from '../net/packets.ts'
+import type { Player } from '../player/player.ts'
+
+/** Decides when a world ticks, when its players' packets apply and when they hear back. */
+export interface Clock {
+  receive(player: Player, packet: Packet): void
+  /** Call when a player has left, so that the others no longer wait for it. */
+  forget(player: Player): void
+  stop(): void
+}

@@ -1,0 +1,57 @@
+// Twenty ticks a second. Packets apply as they arrive, and answers leave at the end of a tick.
+import { TICK_MS } from '../../../bridge/game/clock.ts'
+import { log } from '../log.ts'
+import type { Packet } from '../net/packets.ts'
+import { applyInput } from '../player/inputs.ts'
+import type { Player } from '../player/player.ts'
+import type { World } from '../world/world.ts'
+import type { Clock } from './clock.ts'
+
+const MAX_LAG_MS = 5000
+
+/** All worlds share one timer, since waking up costs more than a tick does. */
+const running = new Set<World>()
+let timer: NodeJS.Timeout | undefined
+let dueMs = 0
+
+function beat(): void {
+  const lagMs = Math.round(performance.now() - dueMs)
+  if (lagMs > MAX_LAG_MS) {
+    const behind = `${lagMs}ms or ${Math.floor(lagMs / TICK_MS)} ticks behind`
+    log(`Can't keep up! Is the server overloaded? Running ${behind}`, 'WARN')
+    dueMs += lagMs
+  }
+  for (const world of running) {
+    world.tick()
+    world.followViews()
+    for (const player of world.players) player.flush()
+  }
+  schedule()
+}
+
+function schedule(): void {
+  dueMs += TICK_MS
+  timer = setTimeout(beat, Math.max(0, dueMs - performance.now()))
+}
+
+export class Realtime implements Clock {
+  readonly #world: World
+
+  constructor(world: World) {
+    this.#world = world
+    if (running.add(world).size > 1) return
+    dueMs = performance.now()
+    schedule()
+  }
+
+  receive(player: Player, packet: Packet): void {
+    applyInput(player, packet)
+  }
+
+  forget(): void {}
+
+  stop(): void {
+    running.delete(this.#world)
+    if (running.size === 0) clearTimeout(timer)
+  }
+}

@@ -1,0 +1,77 @@
+// The console: one line at a time, each finished and sent to the players before the next begins.
+import { log } from '../log.ts'
+import type { Server } from '../server.ts'
+import { fullName, GameError, named, plainName } from '../terrain/registry.ts'
+import { clear, gamemode, give, kick, kill, teleport } from './player-commands.ts'
+import { type Command, Source, say } from './source.ts'
+import { CommandSyntaxError, Words } from './words.ts'
+import { difficulty, fill, gamerule, setblock, setworldspawn } from './world-commands.ts'
+
+const NAMESPACE = 'biomefleet:'
+
+const execute: Command = (words, source) => {
+  while (words.oneOf(['in', 'run']) === 'in') {
+    const id = words.word()
+    source.within = id.startsWith(NAMESPACE)
+      ? source.server.worlds.get(id.slice(NAMESPACE.length))
+      : undefined
+    if (!source.within) throw new GameError('argument.dimension.invalid', fullName(id))
+  }
+  return dispatch(words, source)
+}
+
+const list: Command = (words, { server }) => {
+  words.end()
+  const { online, max } = server.headcount()
+  say('commands.list.players', online, max, server.players.map(({ name }) => name).join(', '))
+}
+
+const stop: Command = (words, { server }) => {
+  words.end()
+  say('commands.stop.stopping')
+  log('Stopping server')
+  for (const name of server.worlds.keys()) server.closeWorld(name)
+  process.stdout.write('', () => process.exit(0))
+}
+
+const COMMANDS: Record<string, Command> = {
+  clear,
+  difficulty,
+  execute,
+  fill,
+  gamemode,
+  gamerule,
+  give,
+  help: () => log(`Commands: ${Object.keys(COMMANDS).join(', ')}`),
+  kick,
+  kill,
+  list,
+  setblock,
+  setworldspawn,
+  stop,
+  teleport,
+  tp: teleport,
+}
+
+const dispatch: Command = (words, source) => {
+  const command = named(COMMANDS, plainName(words.word()))
+  if (!command) throw words.refusal('command.unknown.command')
+  return command(words, source)
+}
+
+export async function runCommand(server: Server, line: string): Promise<void> {
+  const words = new Words(line.trim().replace(/^\//, ''))
+  if (words.done) return
+  const source = new Source(server)
+  try {
+    await dispatch(words, source)
+  } catch (error) {
+    if (!(error instanceof GameError || error instanceof CommandSyntaxError)) say('command.failed')
+    log((error as Error).message)
+    if (error instanceof CommandSyntaxError) log(error.context)
+  }
+  for (const world of source.touched) {
+    await world.loadViews()
+    for (const player of world.players) player.flush()
+  }
+}

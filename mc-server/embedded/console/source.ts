@@ -1,0 +1,51 @@
+// What a command acts on.
+import { log } from '../log.ts'
+import type { Player } from '../player/player.ts'
+import type { Server } from '../server.ts'
+import { GameError, translate } from '../terrain/registry.ts'
+import type { World } from '../world/world.ts'
+import type { Words } from './words.ts'
+
+export type Command = (words: Words, source: Source) => void | Promise<void>
+
+export function say(key: string, ...values: unknown[]): void {
+  log(translate(key, ...values))
+}
+
+/** The game's two forms of feedback: one names a lone player, the other counts several. */
+export function sayOf(players: Player[], key: string, values: (who: unknown) => unknown[]): void {
+  if (players.length === 1) say(`${key}.single`, ...values(players[0].name))
+  else say(`${key}.multiple`, ...values(players.length))
+}
+
+export class Source {
+  readonly server: Server
+  /** The worlds whose players must hear of the command. */
+  readonly touched = new Set<World>()
+  /** The world named by `execute in`. */
+  within: World | undefined
+
+  constructor(server: Server) {
+    this.server = server
+  }
+
+  get world(): World {
+    if (!this.within) throw new GameError('argument.dimension.invalid', 'minecraft:overworld')
+    this.touched.add(this.within)
+    return this.within
+  }
+
+  /** A name, or `@a` or `@e` for everyone. Inside `execute in`, only that world's players count. */
+  players(words: Words, kind: 'player' | 'entity' = 'player'): Player[] {
+    const target = words.word()
+    const everyone = target === '@a' || target === '@e'
+    if (target.startsWith('@') && !everyone)
+      throw words.refusal('argument.entity.selector.unknown', target)
+    const players = (this.within ?? this.server).players.filter(
+      ({ name }) => everyone || name.toLowerCase() === target.toLowerCase(),
+    )
+    if (players.length === 0) throw new GameError(`argument.entity.notfound.${kind}`)
+    for (const { world } of players) this.touched.add(world)
+    return players
+  }
+}

@@ -1,0 +1,63 @@
+// The embedded server: node main.ts [--view-distance CHUNKS] [--realtime], with the orchestrator's
+// link on file descriptor 3.
+import { once } from 'node:events'
+import { type AddressInfo, createServer } from 'node:net'
+import { createInterface } from 'node:readline'
+import { parseArgs } from 'node:util'
+import { serveOrchestrator } from '../../bridge/wire.ts'
+import { runCommand } from './console/console.ts'
+import { log } from './log.ts'
+import type { CloseWorld, GetBlocks, GetPlayer, OpenWorld } from './messages.ts'
+import { Connection } from './net/connection.ts'
+import { Login } from './net/login.ts'
+import { blocksAt, census, playerState } from './queries.ts'
+import { Server, type Settings } from './server.ts'
+import { ColumnCache } from './terrain/cache.ts'
+
+const HOST = '127.0.0.1'
+const MIN_VIEW_CHUNKS = 2
+const MAX_VIEW_CHUNKS = 32
+
+function readSettings(): Settings {
+  try {
+    const { values } = parseArgs({
+      options: {
+        'view-distance': { type: 'string', default: '6' },
+        realtime: { type: 'boolean', default: false },
+      },
+    })
+    const viewChunks = Number(values['view-distance'])
+    if (
+      Number.isInteger(viewChunks) &&
+      viewChunks >= MIN_VIEW_CHUNKS &&
+      viewChunks <= MAX_VIEW_CHUNKS
+    ) {
+      return { viewChunks, realtime: values.realtime }
+    }
+    throw new Error(
+      `--view-distance must be a whole number from ${MIN_VIEW_CHUNKS} to ${MAX_VIEW_CHUNKS}`,
+    )
+  } catch (error) {
+    console.error((error as Error).message)
+    process.exit(2)
+  }
+}
+
+const cache = new ColumnCache((request) => wire.call('get_columns', request))
+const server = new Server(readSettings(), cache)
+const wire = serveOrchestrator({
+  open_world: (request: OpenWorld) => server.openWorld(request),
+  close_world: ({ world }: CloseWorld) => server.closeWorld(world),
+  get_player: (request: GetPlayer) => playerState(server, request),
+  get_blocks: (request: GetBlocks) => blocksAt(server, request),
+  get_census: () => census(server),
+})
+
+const listener = createServer({ noDelay: true }, (socket) => {
+  new Connection(socket, (connection) => new Login(connection, server))
+})
+await once(listener.listen(0, HOST), 'listening')
+log(`Starting Minecraft server on ${HOST}:${(listener.address() as AddressInfo).port}`)
+log(`Done (${process.uptime().toFixed(3)}s)! For help, type "help"`)
+
+for await (const line of createInterface({ input: process.stdin })) await runCommand(server, line)

@@ -1,0 +1,117 @@
+// Packets to bytes and back, with minecraft-protocol's compiled codecs but not its streams, which
+// would cost more than the rest of a tick.
+import { createRequire } from 'node:module'
+import { VERSION } from '../terrain/registry.ts'
+
+export type Phase = 'handshaking' | 'status' | 'login' | 'play'
+
+export interface Point {
+  x: number
+  y: number
+  z: number
+}
+
+export type Slot = { present: false } | { present: true; itemId: number; itemCount: number }
+
+export interface Move extends Partial<Point> {
+  yaw?: number
+  pitch?: number
+  onGround: boolean
+}
+
+export interface Dig {
+  status: number
+  location: Point
+  sequence: number
+}
+
+export interface Place {
+  hand: number
+  location: Point
+  direction: number
+  cursorX: number
+  cursorY: number
+  cursorZ: number
+  sequence: number
+}
+
+export interface Click {
+  windowId: number
+  slot: number
+  mouseButton: number
+  mode: number
+  changedSlots: { location: number; item: Slot }[]
+  cursorItem: Slot
+}
+
+/** The packets that the server acts on. It ignores the rest. */
+export type Packet =
+  | { name: 'set_protocol'; params: { protocolVersion: number; nextState: number } }
+  | { name: 'ping_start'; params: object }
+  | { name: 'ping'; params: object }
+  | { name: 'login_start'; params: { username: string } }
+  | { name: 'keep_alive'; params: object }
+  | { name: 'custom_payload'; params: { channel: string } }
+  | { name: 'teleport_confirm'; params: { teleportId: number } }
+  | { name: 'position' | 'position_look' | 'look' | 'flying'; params: Move }
+  | { name: 'entity_action'; params: { actionId: string } }
+  | { name: 'client_command'; params: { actionId: string } }
+  | { name: 'block_dig'; params: Dig }
+  | { name: 'block_place'; params: Place }
+  | { name: 'held_item_slot'; params: { slotId: number } }
+  | { name: 'window_click'; params: Click }
+  | { name: 'close_window'; params: object }
+
+interface Codec {
+  sizeOf(value: object, type: 'packet'): number
+  write(value: object, bytes: Buffer, at: number, type: 'packet'): number
+  read(bytes: Buffer, at: number, type: 'packet'): { value: Packet; size: number }
+}
+
+// The package's index would also load its account log-in code, which doubles the start-up time.
+const { createSerializer, createDeserializer } = createRequire(import.meta.url)(
+  'minecraft-protocol/src/transforms/serializer.js',
+)
+
+function codecs(state: Phase): { reader: Codec; writer: Codec } {
+  const options = { state, isServer: true, version: VERSION }
+  return { reader: createDeserializer(options).proto, writer: createSerializer(options).proto }
+}
+
+const CODECS = {
+  handshaking: codecs('handshaking'),
+  status: codecs('status'),
+  login: codecs('login'),
+  play: codecs('play'),
+}
+
+export function varintBytes(value: number): number {
+  return Math.ceil((32 - Math.clz32(value | 1)) / 7)
+}
+
+/** Returns the offset after the number. */
+export function writeVarint(bytes: Uint8Array, at: number, value: number): number {
+  for (; value > 127; value >>>= 7) bytes[at++] = value | 128
+  bytes[at] = value
+  return at + 1
+}
+
+/** A packet with its length in front, ready for the socket. */
+export function encode(name: string, params: object, phase: Phase = 'play'): Buffer {
+  const { writer } = CODECS[phase]
+  const packet = { name, params }
+  const size = writer.sizeOf(packet, 'packet')
+  const frame = Buffer.allocUnsafe(varintBytes(size) + size)
+  writer.write(packet, frame, writeVarint(frame, 0, size), 'packet')
+  return frame
+}
+
+export function decode(body: Buffer, phase: Phase): Packet {
+  const { value, size } = CODECS[phase].reader.read(body, 0, 'packet')
+  if (size !== body.length || typeof value.name !== 'string') throw new Error('malformed packet')
+  return value
+}
+
+export function isMove({ name }: Packet): boolean {
+  return name === 'position' || name === 'position_look' || name === 'look' || name === 'flying'
+}

@@ -1,0 +1,31 @@
+// The harm of a landing.
+import { blockOf } from '../terrain/registry.ts'
+import type { Player } from './player.ts'
+
+const SAFE_FALL_BLOCKS = 3
+const CUSHIONS: Record<string, number> = {
+  hay_block: 0.2,
+  honey_block: 0.2,
+  slime_block: 0,
+  powder_snow: 0,
+}
+
+/** Call after each accepted move. */
+export function fall({ body, vitals, world }: Player, dy: number): void {
+  if (!body.onGround) {
+    body.fallDistance = dy > 0 ? 0 : body.fallDistance - dy
+    return
+  }
+  const excess = body.fallDistance - SAFE_FALL_BLOCKS
+  body.fallDistance = 0
+  if (excess <= 0) return
+  // The move that lands may also be the one that enters shallow water.
+  world.physics.liquids.soak(body)
+  if (body.inWater) return
+  const floor = world.layer.stateAt(
+    Math.floor(body.x),
+    Math.floor(body.y - 0.2),
+    Math.floor(body.z),
+  )
+  vitals.hurt('fall', Math.ceil(excess * (CUSHIONS[blockOf(floor)?.name] ?? 1)))
+}

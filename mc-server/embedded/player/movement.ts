@@ -1,0 +1,156 @@
+// The referee of movement: a client says where it went, and is sent back if it could not have.
+import {
+  BERRY_BUSH,
+  CLIMBABLE,
+  COBWEB,
+  LIQUID,
+  POWDER_SNOW,
+  SOLID,
+} from '../../../bridge/game/blocks.ts'
+import { log } from '../log.ts'
+import type { Move, Point } from '../net/packets.ts'
+import { EDGE_BLOCKS } from '../world/limits.ts'
+import { fall } from './falling.ts'
+import type { Foul, Player } from './player.ts'
+
+const MAX_BLOCKS_PER_MOVE = 10
+/** How far a move may end from where the blocks on its way would have stopped it. */
+const MAX_SIDEWAYS_ERROR = 0.25
+const MAX_VERTICAL_ERROR = 1
+const ROUNDING_ERROR = 1e-5
+const MAX_FLOATING_TICKS = 80
+/** Whoever sinks more slowly than this, in blocks a tick, with nothing around is floating. */
+const SINKING_SPEED = 1 / 32
+const SUPPORT = SOLID | LIQUID | CLIMBABLE | COBWEB | BERRY_BUSH | POWDER_SNOW
+const SUPPORT_MARGIN = 1 / 16
+const SUPPORT_DEPTH = 0.55
+
+export class Movement {
+  readonly #player: Player
+  #teleportId = 0
+  #awaitsConfirmation = false
+  #floating = false
+  #floatingTicks = 0
+  readonly #lastSupported: Point = { x: 0, y: 0, z: 0 }
+
+  constructor(player: Player) {
+    this.#player = player
+  }
+
+  teleport(
+    { x, y, z }: Point,
+    { yaw, pitch }: { yaw: number; pitch: number } = this.#player.body,
+  ): void {
+    const { body } = this.#player
+    body.place(x, y, z)
+    body.yaw = yaw
+    body.pitch = pitch
+    this.#markSupported()
+    this.#sendPosition()
+  }
+
+  confirm(teleportId: number): void {
+    if (teleportId === this.#teleportId) this.#awaitsConfirmation = false
+  }
+
+  move(move: Move): void {
+    const player = this.#player
+    const { body } = player
+    const { x = body.x, y = body.y, z = body.z, yaw = body.yaw, pitch = body.pitch } = move
+    if (!Number.isFinite(x + y + z + yaw + pitch)) {
+      player.connection.close('Invalid move player packet received')
+      return
+    }
+    if (this.#awaitsConfirmation || !player.vitals.alive) return
+    body.yaw = yaw
+    body.pitch = pitch
+    const dx = x - body.x
+    const dy = y - body.y
+    const dz = z - body.z
+    const foul = this.#judge(dx, dy, dz)
+    if (foul) {
+      this.#sendBack(foul)
+      return
+    }
+    player.vitals.exert(this.#exertion(Math.sqrt(dx * dx + dz * dz), dy, move.onGround))
+    body.x = x
+    body.y = y
+    body.z = z
+    body.onGround = move.onGround
+    fall(player, dy)
+    const supported = this.#isSupported()
+    if (supported) this.#markSupported()
+    this.#floating = !supported && dy >= -SINKING_SPEED
+  }
+
+  tick(): void {
+    const { body, world } = this.#player
+    // In this order the pose is the one with which the client makes its next move.
+    world.physics.pose(body, body.sneaking)
+    world.physics.sense(body)
+    this.#floatingTicks = this.#floating && this.#player.mortal ? this.#floatingTicks + 1 : 0
+    if (this.#floatingTicks > MAX_FLOATING_TICKS) this.#sendBack('floating')
+  }
+
+  #judge(dx: number, dy: number, dz: number): Foul | undefined {
+    const { body, world, gameMode } = this.#player
+    if (dx === 0 && dy === 0 && dz === 0) return undefined
+    if (dx * dx + dy * dy + dz * dz > MAX_BLOCKS_PER_MOVE ** 2) return 'speed'
+    if (Math.max(Math.abs(body.x + dx), Math.abs(body.z + dz)) >= EDGE_BLOCKS) return 'collision'
+    if (gameMode === 'spectator') return undefined
+    const { collider } = world.physics
+    collider.move(body, dx, dy, dz)
+    const sideways = Math.sqrt((collider.dx - dx) ** 2 + (collider.dz - dz) ** 2)
+    const vertical = Math.abs(collider.dy - dy)
+    if (sideways === 0 && vertical === 0) return undefined
+    if (sideways > MAX_SIDEWAYS_ERROR || vertical > MAX_VERTICAL_ERROR) return 'collision'
+    if (collider.fits(body, dx, dy, dz)) return undefined
+    // Whoever is inside a block may move about in it, but not on into another.
+    return !collider.fits(body) && Math.max(sideways, vertical) < ROUNDING_ERROR
+      ? undefined
+      : 'collision'
+  }
+
+  #exertion(blocks: number, dy: number, lands: boolean): number {
+    const { body, mortal } = this.#player
+    if (!mortal) return 0
+    if (body.inWater) return 0.01 * blocks
+    if (body.onGround && !lands && dy > 0) return body.sprinting ? 0.2 : 0.05
+    return lands && body.sprinting ? 0.1 * blocks : 0
+  }
+
+  #isSupported(): boolean {
+    const { body, world, mortal } = this.#player
+    const { physics } = world
+    return (
+      !mortal ||
+      (physics.within(body, 0, -SUPPORT_DEPTH, 0, -SUPPORT_MARGIN) & SUPPORT) !== 0 ||
+      (physics.within(body, 0, 0, 0, -SUPPORT_MARGIN) & SUPPORT) !== 0
+    )
+  }
+
+  #markSupported(): void {
+    const { x, y, z } = this.#player.body
+    this.#lastSupported.x = x
+    this.#lastSupported.y = y
+    this.#lastSupported.z = z
+    this.#floating = false
+  }
+
+  #sendBack(foul: Foul): void {
+    const player = this.#player
+    player.countFoul(foul)
+    if (foul === 'speed') log(`${player.name} moved too quickly!`, 'WARN')
+    if (foul === 'floating') log(`${player.name} floated too long!`, 'WARN')
+    if (foul === 'floating') this.teleport(this.#lastSupported)
+    else this.#sendPosition()
+  }
+
+  #sendPosition(): void {
+    const { body, connection } = this.#player
+    const { x, y, z, yaw, pitch } = body
+    body.fallDistance = 0
+    this.#awaitsConfirmation = true
+    connection.send('position', { x, y, z, yaw, pitch, flags: 0, teleportId: ++this.#teleportId })
+  }
+}

@@ -1,0 +1,116 @@
+// Putting a block from the hand against a face of another.
+import { CUBE, FLOWING, REPLACEABLE, SOLID, WATER } from '../../../bridge/game/blocks.ts'
+import { Collider } from '../../../bridge/game/collision.ts'
+import type { Place, Point } from '../net/packets.ts'
+import {
+  AIR,
+  blockOf,
+  blocks,
+  named,
+  propertiesOf,
+  registry,
+  withProperties,
+} from '../terrain/registry.ts'
+import type { World } from '../world/world.ts'
+import type { Player } from './player.ts'
+import { exists, reaches, remind } from './reach.ts'
+
+/** In the protocol's order, in which opposite faces differ in the lowest bit. */
+const FACES = [
+  { name: 'down', axis: 'y', step: -1 },
+  { name: 'up', axis: 'y', step: 1 },
+  { name: 'north', axis: 'z', step: -1 },
+  { name: 'south', axis: 'z', step: 1 },
+  { name: 'west', axis: 'x', step: -1 },
+  { name: 'east', axis: 'x', step: 1 },
+] as const
+const [DOWN, UP] = [0, 1]
+/** The faces that yaws 0, 90, 180 and 270 look toward. */
+const FACES_BY_YAW = [3, 4, 2, 5]
+const FACING_AWAY = /_(stairs|door|fence_gate|bed)$/
+const NEEDS_FLOOR = /(torch|_door|_carpet|_pressure_plate|rail)$/
+
+function beside(location: Point, face: number): Point {
+  const { axis, step } = FACES[face]
+  return { ...location, [axis]: location[axis] + step }
+}
+
+export function useOnBlock(player: Player, click: Place): void {
+  const { world, inventory } = player
+  if (!FACES[click.direction]) throw new Error(`there is no face ${click.direction}`)
+  const next = beside(click.location, click.direction)
+  const held = inventory.inHand(click.hand)
+  const block = held && named(registry.blocksByName, registry.items[held.item].name)
+  const target = isFree(player, click.location) ? click.location : next
+  const inReach = reaches(player, click.location)
+  const parts =
+    block && inReach && player.mayBuild ? plan(player, click, target, block.defaultState) : []
+  const fits = parts.every(
+    ([place, state]) => isFree(player, place) && !hitsPlayer(world, place, state),
+  )
+  if (parts.length > 0 && fits) {
+    for (const [place, state] of parts) world.setBlock(place, state)
+    if (player.gameMode !== 'creative') inventory.takeFromHand(click.hand, 1)
+    return
+  }
+  if (!inReach || block) player.countFoul(inReach ? 'place' : 'reach')
+  inventory.forgetRemote()
+  remind(player, click.location)
+  remind(player, next)
+}
+
+function isFree(player: Player, location: Point): boolean {
+  return (
+    exists(player, location) && (blocks.flagsOf(player.world.stateAt(location)) & REPLACEABLE) !== 0
+  )
+}
+
+/** The blocks that the click would set: none if the block cannot stand there, two for a door. */
+function plan(
+  { world, body }: Player,
+  click: Place,
+  target: Point,
+  plain: number,
+): [Point, number][] {
+  const { name } = blockOf(plain)
+  const face = click.direction
+  const onWall = face > UP
+  const isCube = (toward: number) => blocks.flagsOf(world.stateAt(beside(target, toward))) & CUBE
+  const wallTorch = onWall && name.endsWith('torch') && isCube(face ^ 1)
+  if (wallTorch) {
+    const { defaultState } = registry.blocksByName[name.replace('torch', 'wall_torch')]
+    return [[target, withProperties(defaultState, { facing: FACES[face].name })]]
+  }
+  if (NEEDS_FLOOR.test(name) && !(blocks.flagsOf(world.stateAt(beside(target, DOWN))) & SOLID))
+    return []
+
+  const gaze = FACES_BY_YAW[Math.round(body.yaw / 90) & 3]
+  let facing: number | undefined = FACING_AWAY.test(name) ? gaze : gaze ^ 1
+  if (name === 'ladder')
+    facing = [face, facing, ...FACES_BY_YAW].find((f) => f > UP && isCube(f ^ 1))
+  if (facing === undefined) return []
+  const height = face === DOWN || (onWall && click.cursorY > 0.5) ? 'top' : 'bottom'
+  const state = withProperties(plain, {
+    axis: FACES[face].axis,
+    facing: FACES[facing].name,
+    half: height,
+    type: height,
+    persistent: 'true',
+    waterlogged: String((blocks.flagsOf(world.stateAt(target)) & (WATER | FLOWING)) === WATER),
+  })
+  const parts: [Point, number][] = [[target, state]]
+  if (propertiesOf(state).half === 'lower') {
+    parts.push([beside(target, UP), withProperties(state, { half: 'upper' })])
+  }
+  return parts
+}
+
+function hitsPlayer({ players }: World, place: Point, state: number): boolean {
+  const lone = (x: number, y: number, z: number) =>
+    x === place.x && y === place.y && z === place.z ? state : AIR
+  const collider = new Collider({ stateAt: lone }, blocks)
+  return players.some(
+    ({ body, gameMode, vitals }) =>
+      vitals.alive && gameMode !== 'spectator' && !collider.fits(body),
+  )
+}

@@ -1,0 +1,112 @@
+// A player in a world. Each thing that a player can do or suffer is a part in its own file.
+import { Player as Body } from '../../../bridge/game/player.ts'
+import type { Connection } from '../net/connection.ts'
+import type { World } from '../world/world.ts'
+import { Digging } from './digging.ts'
+import { Hazards } from './hazards.ts'
+import { Inventory } from './inventory.ts'
+import { Movement } from './movement.ts'
+import { View } from './view.ts'
+import { Vitals } from './vitals.ts'
+
+export type GameMode = (typeof GAME_MODES)[number]
+export const GAME_MODES = ['survival', 'creative', 'adventure', 'spectator'] as const
+
+/** Bits: invulnerable 1, flying 2, may fly 4, breaks at once 8. */
+const ABILITIES = { survival: 0, creative: 13, adventure: 0, spectator: 7 }
+/** Paper's default limit is 500 packets a second over 7 seconds. */
+const RATE_WINDOW_TICKS = 140
+const MAX_PACKETS_PER_WINDOW = 3500
+
+/** Why the referee refused something. */
+export type Foul = 'collision' | 'speed' | 'floating' | 'reach' | 'dig_time' | 'dig' | 'place'
+
+export class Player {
+  readonly world: World
+  readonly name: string
+  readonly uuid: string
+  /** The entity id, which follows the world's roster. */
+  readonly id: number
+  readonly connection: Connection
+  readonly body = Object.assign(new Body(), { yaw: 0, pitch: 0, sneaking: false })
+  readonly view: View
+  readonly inventory = new Inventory()
+  readonly movement = new Movement(this)
+  readonly corrections: Partial<Record<Foul, number>> = {}
+  vitals = new Vitals(this)
+  digging = new Digging(this)
+  gameMode: GameMode = 'survival'
+  #hazards = new Hazards(this)
+  #recentPackets = 0
+
+  constructor(world: World, name: string, uuid: string, connection: Connection) {
+    this.world = world
+    this.name = name
+    this.uuid = uuid
+    this.id = world.roster.indexOf(name) + 1
+    this.connection = connection
+    this.view = new View(world.layer, connection, world.viewChunks)
+  }
+
+  /** In creative and spectator mode a player flies and takes no harm. */
+  get mortal(): boolean {
+    return this.gameMode === 'survival' || this.gameMode === 'adventure'
+  }
+
+  get mayBuild(): boolean {
+    return this.vitals.alive && (this.gameMode === 'survival' || this.gameMode === 'creative')
+  }
+
+  setGameMode(mode: GameMode): void {
+    const gameMode = GAME_MODES.indexOf(mode)
+    this.gameMode = mode
+    this.connection.send('game_state_change', { reason: 'change_game_mode', gameMode })
+    this.connection.send('abilities', {
+      flags: ABILITIES[mode],
+      flyingSpeed: 0.05,
+      walkingSpeed: 0.1,
+    })
+    this.world.sendAll('player_info', {
+      action: { update_game_mode: true },
+      data: [{ uuid: this.uuid, gamemode: gameMode }],
+    })
+  }
+
+  countFoul(foul: Foul): void {
+    this.corrections[foul] = (this.corrections[foul] ?? 0) + 1
+  }
+
+  countPacket(): void {
+    if (++this.#recentPackets > MAX_PACKETS_PER_WINDOW)
+      this.connection.close('Exceeded packet rate limit')
+  }
+
+  /** Start a new life at the world's spawn. */
+  revive(): void {
+    this.vitals = new Vitals(this)
+    this.digging = new Digging(this)
+    this.#hazards = new Hazards(this)
+    this.body.sprinting = this.body.sneaking = false
+    this.inventory.forgetRemote()
+    this.movement.teleport(this.world.spawn.point())
+  }
+
+  tick(): void {
+    if (this.world.ticks % RATE_WINDOW_TICKS === 0) this.#recentPackets = 0
+    if (!this.vitals.alive) return
+    this.movement.tick()
+    this.digging.tick()
+    this.vitals.tick()
+    this.#hazards.tick()
+  }
+
+  /** Send all that is queued and all that has changed, and then `last`. */
+  flush(last?: Buffer): void {
+    // Clients take their first health as the sign that they have spawned.
+    if (!this.view.started) return
+    this.inventory.sendChanges(this.connection)
+    this.vitals.sendChanges()
+    if (last) this.connection.sendFrame(last)
+    this.connection.flush()
+  }
+}

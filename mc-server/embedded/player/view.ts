@@ -1,0 +1,118 @@
+// The square of chunks that one player has, kept centred on it.
+import type { Chunk } from '../messages.ts'
+import type { Connection } from '../net/connection.ts'
+import type { Point } from '../net/packets.ts'
+import type { Found } from '../terrain/cache.ts'
+import { blockAt } from '../terrain/column.ts'
+import { chunkKey, type Layer } from '../terrain/layer.ts'
+
+export class View {
+  loadedColumns = 0
+  readonly #layer: Layer
+  readonly #connection: Connection
+  readonly #radius: number
+  readonly #held = new Map<number, Found>()
+  #centre: Chunk | undefined
+  #previous: Chunk | undefined
+  #loading: Promise<void> | undefined
+
+  constructor(layer: Layer, connection: Connection, radius: number) {
+    this.#layer = layer
+    this.#connection = connection
+    this.#radius = radius
+  }
+
+  /** The first chunks have been sent. */
+  get started(): boolean {
+    return this.#centre !== undefined
+  }
+
+  shows({ x, z }: Point): boolean {
+    return this.#held.has(chunkKey(Math.floor(x / 16), Math.floor(z / 16)))
+  }
+
+  /** Move the square to this place. Gives a promise, which never rejects, if that takes a wait. */
+  follow({ x, z }: Point): Promise<void> | undefined {
+    const chunkX = Math.floor(x / 16)
+    const chunkZ = Math.floor(z / 16)
+    if (this.#centre?.[0] !== chunkX || this.#centre[1] !== chunkZ) {
+      this.#loading ??= this.#moveTo([chunkX, chunkZ])
+    }
+    return this.#loading
+  }
+
+  close(): void {
+    for (const key of this.#held.keys()) this.#layer.release(key)
+    this.#held.clear()
+  }
+
+  async #moveTo(centre: Chunk): Promise<void> {
+    const entering = this.#square(centre, this.#centre)
+    try {
+      const coming = this.#layer.fetch(entering)
+      this.#lookAhead(centre)
+      const columns = await coming
+      if (!this.#connection.open) return
+      this.#connection.send('update_view_position', { chunkX: centre[0], chunkZ: centre[1] })
+      if (this.#centre) for (const chunk of this.#square(this.#centre, centre)) this.#unload(chunk)
+      for (const [i, chunk] of entering.entries()) this.#load(chunk, columns[i])
+      this.#previous = this.#centre
+      this.#centre = centre
+    } catch (error) {
+      this.#connection.close(`Could not load the terrain: ${(error as Error).message}`)
+    } finally {
+      this.#loading = undefined
+    }
+  }
+
+  /**
+   * Ask for what the last two steps would bring into view if they were repeated. A margin on all
+   * sides would have a third more columns made than are ever seen.
+   */
+  #lookAhead(centre: Chunk): void {
+    const from = this.#previous ?? this.#centre
+    if (!from) return
+    const step = [centre[0] - from[0], centre[1] - from[1]]
+    const teleported = Math.abs(step[0]) + Math.abs(step[1]) > 3
+    if (teleported) return
+    const ahead: Chunk = [centre[0] + Math.sign(step[0]), centre[1] + Math.sign(step[1])]
+    // A failure here is reported when the columns are needed and fail again.
+    this.#layer.fetch(this.#square(ahead, centre)).catch(() => {})
+  }
+
+  /** The chunks in view from `centre` and not from `other`. */
+  #square(centre: Chunk, other: Chunk | undefined): Chunk[] {
+    const radius = this.#radius
+    const chunks: Chunk[] = []
+    for (let x = centre[0] - radius; x <= centre[0] + radius; x++) {
+      for (let z = centre[1] - radius; z <= centre[1] + radius; z++) {
+        if (!other || Math.abs(x - other[0]) > radius || Math.abs(z - other[1]) > radius) {
+          chunks.push([x, z])
+        }
+      }
+    }
+    return chunks
+  }
+
+  #load([chunkX, chunkZ]: Chunk, column: Found): void {
+    const key = chunkKey(chunkX, chunkZ)
+    this.#held.set(key, column)
+    this.#layer.hold(key, column)
+    if (!column) return
+    this.loadedColumns++
+    this.#connection.sendFrame(column.frame)
+    for (const [index, type] of this.#layer.editsIn(key) ?? []) {
+      this.#connection.send('block_change', { location: blockAt(chunkX, chunkZ, index), type })
+    }
+  }
+
+  #unload([chunkX, chunkZ]: Chunk): void {
+    const key = chunkKey(chunkX, chunkZ)
+    if (this.#held.get(key)) {
+      this.loadedColumns--
+      this.#connection.send('unload_chunk', { chunkX, chunkZ })
+    }
+    this.#held.delete(key)
+    this.#layer.release(key)
+  }
+}

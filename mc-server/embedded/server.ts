@@ -1,0 +1,86 @@
+// The worlds of this process, and who may enter which.
+import { Lockstep } from './clock/lockstep.ts'
+import { Realtime } from './clock/realtime.ts'
+import { log } from './log.ts'
+import type { OpenWorld } from './messages.ts'
+import type { Connection } from './net/connection.ts'
+import type { Door } from './net/login.ts'
+import { join } from './player/joining.ts'
+import type { Player } from './player/player.ts'
+import type { ColumnCache } from './terrain/cache.ts'
+import { Layer } from './terrain/layer.ts'
+import { biomeId } from './terrain/registry.ts'
+import { World } from './world/world.ts'
+
+const PLAYER_NAME = /^[!-~]{1,16}$/
+
+export interface Settings {
+  viewChunks: number
+  realtime: boolean
+}
+
+export class Server implements Door {
+  readonly worlds = new Map<string, World>()
+  readonly cache: ColumnCache
+  readonly #settings: Settings
+  /** Each name that may log in: its world, and the connection that last used it. */
+  readonly #seats = new Map<string, { world: World; connection?: Connection }>()
+
+  constructor(settings: Settings, cache: ColumnCache) {
+    this.#settings = settings
+    this.cache = cache
+  }
+
+  get players(): Player[] {
+    return [...this.worlds.values()].flatMap((world) => world.players)
+  }
+
+  world(name: string): World {
+    const world = this.worlds.get(name)
+    if (!world) throw new Error(`there is no open world ${name}`)
+    return world
+  }
+
+  openWorld({ world: name, terrain, biomes, players }: OpenWorld): void {
+    if (this.worlds.has(name)) throw new Error(`the world ${name} is already open`)
+    for (const [i, player] of players.entries()) {
+      if (!PLAYER_NAME.test(player)) {
+        throw new Error(`the name "${player}" must be 1 to 16 ASCII characters without spaces`)
+      }
+      if (this.#seats.has(player) || players.indexOf(player) < i) {
+        throw new Error(`the name ${player} is already taken`)
+      }
+    }
+    const layer = new Layer(this.cache, { name: terrain, biomeIds: biomes.map(biomeId) })
+    const { viewChunks, realtime } = this.#settings
+    const world = new World(layer, players, viewChunks, realtime ? Realtime : Lockstep)
+    this.worlds.set(name, world)
+    for (const player of players) this.#seats.set(player, { world })
+  }
+
+  closeWorld(name: string): void {
+    const world = this.world(name)
+    this.worlds.delete(name)
+    world.clock.stop()
+    for (const player of world.roster) {
+      this.#seats.get(player)?.connection?.close('Server closed')
+      this.#seats.delete(player)
+    }
+  }
+
+  admit(name: string, connection: Connection): void {
+    const seat = this.#seats.get(name)
+    if (seat && !seat.connection?.open) {
+      seat.connection = connection
+      join(seat.world, name, connection).catch((error) => connection.fail(error))
+      return
+    }
+    const reason = seat ? 'That name is already logged in' : 'No open world expects that name'
+    log(`Disconnecting ${JSON.stringify(name)}: ${reason}`)
+    connection.close(reason)
+  }
+
+  headcount(): { online: number; max: number } {
+    return { online: this.players.length, max: this.#seats.size }
+  }
+}

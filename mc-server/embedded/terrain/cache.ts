@@ -1,0 +1,104 @@
+// Columns from the orchestrator, shared by every world and kept up to a fixed size.
+import type { Chunk, Columns, GetColumns } from '../messages.ts'
+import { Column } from './column.ts'
+import { parseState } from './registry.ts'
+
+const CACHE_BYTES = 32 * 1024 * 1024
+/** What an entry costs beside its packet. */
+const ENTRY_BYTES = 2048
+const BATCH_COLUMNS = 64
+
+/** A column, or null beyond the end of the world. */
+export type Found = Column | null
+
+export interface Terrain {
+  name: string
+  /** The game's id for each biome id in the columns. */
+  biomeIds: number[]
+}
+
+export class ColumnCache {
+  readonly #getColumns: (request: GetColumns) => Promise<Columns>
+  /** Least recently used first. */
+  readonly #kept = new Map<string, Found>()
+  readonly #coming = new Map<string, Promise<Found>>()
+  readonly #stateIds = new Map<string, number>()
+  #bytes = 0
+
+  constructor(getColumns: (request: GetColumns) => Promise<Columns>) {
+    this.#getColumns = getColumns
+  }
+
+  get size(): number {
+    return this.#kept.size
+  }
+
+  /** The columns in the order asked for. Each is requested once, however many wait for it. */
+  fetch(terrain: Terrain, chunks: Chunk[]): Promise<Found[]> {
+    const keys = chunks.map(([x, z]) => keyOf(terrain, x, z))
+    const absent = keys.flatMap((key, i) => (this.#kept.has(key) || this.#coming.has(key) ? [] : i))
+    for (let start = 0; start < absent.length; start += BATCH_COLUMNS) {
+      const batch = absent.slice(start, start + BATCH_COLUMNS)
+      const answer = this.#request(
+        terrain,
+        batch.map((i) => chunks[i]),
+      )
+      for (const i of batch) this.#coming.set(keys[i], this.#await(keys[i], answer))
+    }
+    return Promise.all(keys.map((key) => this.#coming.get(key) ?? this.#touch(key)))
+  }
+
+  async #request(terrain: Terrain, chunks: Chunk[]): Promise<Map<string, Column>> {
+    const { states, columns } = await this.#getColumns({ terrain: terrain.name, chunks })
+    const stateIds = states.map((state) => this.#stateId(state))
+    return new Map(
+      columns.map((column) => [
+        keyOf(terrain, column.chunk_x, column.chunk_z),
+        new Column(column, stateIds, terrain.biomeIds),
+      ]),
+    )
+  }
+
+  #stateId(state: string): number {
+    const id = this.#stateIds.get(state) ?? parseState(state)
+    this.#stateIds.set(state, id)
+    return id
+  }
+
+  async #await(key: string, answer: Promise<Map<string, Column>>): Promise<Found> {
+    try {
+      const column = (await answer).get(key) ?? null
+      this.#keep(key, column)
+      return column
+    } finally {
+      this.#coming.delete(key)
+    }
+  }
+
+  #touch(key: string): Found {
+    const column = this.#kept.get(key) ?? null
+    this.#kept.delete(key)
+    this.#kept.set(key, column)
+    return column
+  }
+
+  #keep(key: string, column: Found): void {
+    this.#kept.set(key, column)
+    this.#bytes += bytesOf(column)
+    if (this.#bytes <= CACHE_BYTES) return
+    // Evicting many at a time spares a walk over the map's deleted entries for each one.
+    for (const [oldKey, old] of this.#kept) {
+      this.#kept.delete(oldKey)
+      this.#bytes -= bytesOf(old)
+      if (this.#bytes < 0.95 * CACHE_BYTES) break
+    }
+  }
+}
+
+function keyOf(terrain: Terrain, chunkX: number, chunkZ: number): string {
+  return `${chunkX},${chunkZ},${terrain.name}`
+}
+
+function bytesOf(column: Found): number {
+  return ENTRY_BYTES + (column?.frame.length ?? 0)
+}

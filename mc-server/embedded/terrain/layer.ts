@@ -1,0 +1,88 @@
+// One world's blocks: the shared columns that it has in use, under its own changes.
+import { type BlockGrid, UNLOADED } from '../../../bridge/game/grid.ts'
+import type { Block, Chunk } from '../messages.ts'
+import type { ColumnCache, Found, Terrain } from './cache.ts'
+import { blockIndex, END_Y, MIN_Y } from './column.ts'
+import { AIR } from './registry.ts'
+
+/** Changed states by `blockIndex`. */
+type Edits = Map<number, number>
+
+export function chunkKey(chunkX: number, chunkZ: number): number {
+  return chunkX * 2 ** 23 + chunkZ
+}
+
+/** The chunks that hold these blocks, each once. */
+export function chunksOf(blocks: Block[]): Chunk[] {
+  const chunks = new Map<number, Chunk>()
+  for (const [x, , z] of blocks) chunks.set(chunkKey(x >> 4, z >> 4), [x >> 4, z >> 4])
+  return [...chunks.values()]
+}
+
+export class Layer implements BlockGrid {
+  readonly #cache: ColumnCache
+  readonly #terrain: Terrain
+  /** Reads see only these, so that they never depend on what other worlds left in the cache. */
+  readonly #held = new Map<number, { column: Found; holders: number }>()
+  readonly #edits = new Map<number, Edits>()
+  #lastKey = Number.NaN
+  #lastColumn: Found = null
+  #lastEdits: Edits | undefined
+
+  constructor(cache: ColumnCache, terrain: Terrain) {
+    this.#cache = cache
+    this.#terrain = terrain
+  }
+
+  fetch(chunks: Chunk[]): Promise<Found[]> {
+    return this.#cache.fetch(this.#terrain, chunks)
+  }
+
+  hold(key: number, column: Found): void {
+    const held = this.#held.get(key)
+    if (held) held.holders++
+    else this.#held.set(key, { column, holders: 1 })
+    this.#lastKey = Number.NaN
+  }
+
+  release(key: number): void {
+    const held = this.#held.get(key)
+    if (held && --held.holders === 0) this.#held.delete(key)
+    this.#lastKey = Number.NaN
+  }
+
+  /** Run `use` with these chunks loaded, whether or not a player is near. */
+  async visit<Result>(chunks: Chunk[], use: () => Result): Promise<Result> {
+    const keys = chunks.map(([x, z]) => chunkKey(x, z))
+    for (const [i, column] of (await this.fetch(chunks)).entries()) this.hold(keys[i], column)
+    try {
+      return use()
+    } finally {
+      for (const key of keys) this.release(key)
+    }
+  }
+
+  stateAt(x: number, y: number, z: number): number {
+    if (y < MIN_Y || y >= END_Y) return AIR
+    const key = chunkKey(x >> 4, z >> 4)
+    if (key !== this.#lastKey) {
+      this.#lastKey = key
+      this.#lastColumn = this.#held.get(key)?.column ?? null
+      this.#lastEdits = this.#edits.get(key)
+    }
+    if (!this.#lastColumn) return UNLOADED
+    const index = blockIndex(x, y, z)
+    return this.#lastEdits?.get(index) ?? this.#lastColumn.state(index)
+  }
+
+  set(x: number, y: number, z: number, state: number): void {
+    const key = chunkKey(x >> 4, z >> 4)
+    const edits = this.#edits.get(key) ?? new Map()
+    this.#edits.set(key, edits.set(blockIndex(x, y, z), state))
+    this.#lastKey = Number.NaN
+  }
+
+  editsIn(key: number): ReadonlyMap<number, number> | undefined {
+    return this.#edits.get(key)
+  }
+}
