@@ -1,0 +1,173 @@
+// Digging and placing, counted in ticks. mineflayer's own versions wait on the wall clock.
+import interactable from 'mineflayer-pathfinder/lib/interactable.json' with { type: 'json' }
+import { AIR as IS_AIR, REPLACEABLE, SOLID, WATER } from '../game/blocks.ts'
+import { UNLOADED } from '../game/grid.ts'
+import type { Position } from '../messages.ts'
+import type { Hands } from '../movers/mover.ts'
+import type { Body } from './body.ts'
+import { AIR } from './chunks.ts'
+import { Kit } from './kit.ts'
+
+/** From the eyes to the nearest point of the block, in survival. */
+const REACH_BLOCKS = 4.5
+const DIG = { start: 0, abort: 1, finish: 2 }
+/** The way that each face of a block looks, in the protocol's order. */
+const FACES = [
+  [0, -1, 0],
+  [0, 1, 0],
+  [0, 0, -1],
+  [0, 0, 1],
+  [-1, 0, 0],
+  [1, 0, 0],
+]
+/** A click on one of these would use it, and place nothing. */
+const INTERACTABLE = new Set<string>(interactable)
+
+type Owner = Pick<Body, 'bot' | 'grid' | 'blocks' | 'player' | 'mayEdit' | 'tick'>
+
+interface Digging {
+  location: Position
+  state: number
+  face: number
+  startTick: number
+  lastTick: number
+  progress: number
+}
+
+export class PlayerHands implements Hands {
+  readonly kit: Kit
+  readonly #body: Owner
+  #digging: Digging | undefined
+  #sequence = 0
+  #edited = false
+
+  constructor(body: Owner) {
+    this.#body = body
+    this.kit = new Kit(body.bot)
+  }
+
+  get scaffolding(): number {
+    return this.#body.mayEdit ? this.kit.scaffoldingCount : 0
+  }
+
+  digTicks(state: number): number {
+    return this.#body.mayEdit ? this.kit.bestTool(state).ticks : Infinity
+  }
+
+  dig(x: number, y: number, z: number): boolean {
+    const { grid, blocks, player, tick } = this.#body
+    const state = grid.stateAt(x, y, z)
+    const flags = blocks.flagsOf(state)
+    const ticks = this.digTicks(state)
+    if (ticks === Infinity) return (flags & REPLACEABLE) !== 0 && this.#body.mayEdit
+    if (flags & IS_AIR) return true
+    if (!this.#reaches(x, y, z)) return false
+
+    const ticksNow = this.kit.digTicksNow(state, player)
+    let digging = this.#digging
+    if (digging?.state !== state || !isAt(digging.location, x, y, z)) {
+      this.#abort()
+      this.kit.hold(this.kit.bestTool(state).item)
+      const face = this.#nearestFace(x, y, z)
+      digging = { location: { x, y, z }, state, face, startTick: tick, lastTick: tick, progress: 0 }
+      this.#digging = digging
+      this.#sendDig(DIG.start, digging)
+      if (ticksNow > 0) return false
+    } else {
+      if (digging.lastTick < tick) digging.progress += 1 / ticksNow
+      digging.lastTick = tick
+      // A client adds up each tick's progress; a server reckons all of them at the last one's rate.
+      if (digging.progress < 1 - 1e-9 || tick - digging.startTick < ticksNow) return false
+      this.#sendDig(DIG.finish, digging)
+    }
+    this.#digging = undefined
+    const water = this.#body.bot.registry.blocksByName.water.defaultState
+    grid.change(x, y, z, flags & WATER ? water : AIR)
+    return true
+  }
+
+  place(x: number, y: number, z: number): boolean {
+    const { bot, grid, blocks, mayEdit } = this.#body
+    const item = mayEdit && this.kit.scaffoldingItem
+    if (!item || y < grid.minY || y >= grid.endY) return false
+    if (!(blocks.flagsOf(grid.stateAt(x, y, z)) & REPLACEABLE) || this.#occupies(x, y, z))
+      return false
+    const face = FACES.findIndex(([dx, dy, dz]) => this.#supports(x - dx, y - dy, z - dz))
+    if (face < 0) return false
+    const [dx, dy, dz] = FACES[face]
+    this.#abort()
+    this.kit.hold(item)
+    this.#send('block_place', {
+      hand: 0,
+      location: { x: x - dx, y: y - dy, z: z - dz },
+      direction: face,
+      cursorX: (1 + dx) / 2,
+      cursorY: (1 + dy) / 2,
+      cursorZ: (1 + dz) / 2,
+      insideBlock: false,
+      worldBorderHit: false,
+    })
+    this.kit.spendHeld()
+    grid.change(x, y, z, bot.registry.blocksByName[item.name].defaultState)
+    return true
+  }
+
+  /** Give up a block that was not dug in this tick. Says whether the server was told anything. */
+  endTick(): boolean {
+    if (this.#digging?.lastTick !== this.#body.tick) this.#abort()
+    const edited = this.#edited
+    this.#edited = false
+    return edited
+  }
+
+  #abort(): void {
+    if (this.#digging) this.#sendDig(DIG.abort, this.#digging)
+    this.#digging = undefined
+  }
+
+  #sendDig(status: number, { location, face }: Digging): void {
+    this.#send('block_dig', { status, location, face })
+  }
+
+  #send(name: string, packet: object): void {
+    const { bot } = this.#body
+    bot._client.write(name, { ...packet, sequence: ++this.#sequence })
+    bot.swingArm('right')
+    this.#edited = true
+  }
+
+  #supports(x: number, y: number, z: number): boolean {
+    const { bot, grid, blocks } = this.#body
+    const state = grid.stateAt(x, y, z)
+    if (state === UNLOADED || !(blocks.flagsOf(state) & SOLID)) return false
+    return !INTERACTABLE.has(bot.registry.blocksByStateId[state]?.name) && this.#reaches(x, y, z)
+  }
+
+  #occupies(x: number, y: number, z: number): boolean {
+    const { player } = this.#body
+    const apart = 0.5 + player.halfWidth - 1e-7
+    const level = y < player.y + player.height && y + 1 > player.y + 1e-7
+    return level && Math.abs(x + 0.5 - player.x) < apart && Math.abs(z + 0.5 - player.z) < apart
+  }
+
+  /** From the middle of a block to the eyes. */
+  #toEyes(x: number, y: number, z: number): number[] {
+    const { player } = this.#body
+    return [player.x - x - 0.5, player.y + player.eyeHeight - y - 0.5, player.z - z - 0.5]
+  }
+
+  #reaches(x: number, y: number, z: number): boolean {
+    const gaps = this.#toEyes(x, y, z).map((along) => Math.max(0, Math.abs(along) - 0.5))
+    return Math.hypot(...gaps) <= REACH_BLOCKS
+  }
+
+  #nearestFace(x: number, y: number, z: number): number {
+    const [ex, ey, ez] = this.#toEyes(x, y, z)
+    const facing = FACES.map(([dx, dy, dz]) => dx * ex + dy * ey + dz * ez)
+    return facing.indexOf(Math.max(...facing))
+  }
+}
+
+function isAt(location: Position, x: number, y: number, z: number): boolean {
+  return location.x === x && location.y === y && location.z === z
+}

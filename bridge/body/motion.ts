@@ -1,0 +1,141 @@
+// In place of mineflayer's physics plugin: a player's movement, and the packets about it. It has no
+// timer of its own.
+import type { Bot } from 'mineflayer'
+import type { BlockTable } from '../game/blocks.ts'
+import type { BlockGrid } from '../game/grid.ts'
+import { Physics } from '../game/physics.ts'
+import { Controls, Player } from '../game/player.ts'
+import type { Position } from '../messages.ts'
+
+const DEGREES = 180 / Math.PI
+/** The most that the game's own velocity packet holds. More is a misread packet. */
+const MAX_PUSH_BLOCKS_PER_TICK = 4
+const WALK_SPEED = Math.fround(0.1)
+const MAX_FOOD_WITHOUT_SPRINT = 6
+const RELATIVE_BITS = { x: 1, y: 2, z: 4, yaw: 8, pitch: 16 }
+
+type Field = keyof typeof RELATIVE_BITS
+type Teleport = Record<Field | 'teleportId', number> & { flags: number | Record<Field, boolean> }
+
+export class Motion {
+  readonly player = new Player()
+  readonly controls = new Controls()
+  /** How often the server has set the bot's position. */
+  teleports = 0
+  lastTeleport: Position = { x: Number.NaN, y: Number.NaN, z: Number.NaN }
+  /** Whether the server has said where the bot is, since it last entered a world. */
+  placed = false
+  readonly #bot: Bot
+  readonly #physics: Physics
+  readonly #told = { sprinting: false, sneaking: false }
+
+  constructor(bot: Bot, grid: BlockGrid, blocks: BlockTable) {
+    this.#bot = bot
+    this.#physics = new Physics(grid, blocks)
+    const client = bot._client
+    client.on('position', (packet) => this.#teleport(packet))
+    for (const packet of ['login', 'respawn', 'start_configuration']) {
+      client.on(packet, () => {
+        this.placed = this.#told.sprinting = this.#told.sneaking = false
+      })
+    }
+    const velocityUnit = bot.registry.version['>=']('1.21.9') ? 1 : 1 / 8000
+    client.on('entity_velocity', ({ entityId, velocity: { x, y, z } }) => {
+      if (entityId !== bot.entity.id) return
+      this.#setVelocity(x * velocityUnit, y * velocityUnit, z * velocityUnit)
+    })
+    client.on('explosion', (packet) => {
+      const { playerMotionX = 0, playerMotionY = 0, playerMotionZ = 0 } = packet
+      const {
+        x = playerMotionX,
+        y = playerMotionY,
+        z = playerMotionZ,
+      } = packet.playerKnockback ?? {}
+      this.#setVelocity(this.player.vx + x, this.player.vy + y, this.player.vz + z)
+    })
+    bot.on('health', () => {
+      this.player.maySprint = bot.food > MAX_FOOD_WITHOUT_SPRINT
+    })
+    bot.on('entityEffect', () => this.#feelEffects())
+    bot.on('entityEffectEnd', () => this.#feelEffects())
+  }
+
+  /** Run one tick, and end it with its one movement packet. */
+  step(): void {
+    const { player, controls } = this
+    // A spectator hovers, as it does while it looks for its start.
+    if (this.#bot.game.gameMode !== 'spectator') this.#physics.step(player, controls)
+    if (player.sprinting !== this.#told.sprinting) {
+      this.#told.sprinting = player.sprinting
+      this.#announce(player.sprinting ? 'start_sprinting' : 'stop_sprinting')
+    }
+    if (controls.sneak !== this.#told.sneaking) {
+      this.#told.sneaking = controls.sneak
+      if (this.#bot.registry.version['>=']('1.21.6')) {
+        this.#bot._client.write('player_input', { inputs: { shift: controls.sneak } })
+      } else this.#announce(controls.sneak ? 'start_sneaking' : 'stop_sneaking')
+    }
+    this.#sendPosition(player.onGround)
+  }
+
+  #announce(actionId: string): void {
+    const entityId = this.#bot.entity.id
+    this.#bot._client.write('entity_action', { entityId, actionId, jumpBoost: 0 })
+  }
+
+  #sendPosition(onGround: boolean): void {
+    const { x, y, z, hitWall } = this.player
+    const { yaw, pitch } = this.controls
+    if (!Number.isFinite(x + y + z + yaw + pitch)) {
+      throw new Error(`the bot's position is not a number: ${x}, ${y}, ${z}, facing ${yaw}`)
+    }
+    this.#bot._client.write('position_look', {
+      x,
+      y,
+      z,
+      yaw: 180 - yaw * DEGREES,
+      pitch: -pitch * DEGREES,
+      onGround,
+      flags: { onGround, hasHorizontalCollision: hitWall },
+    })
+    // mineflayer's other plugins look for the bot here.
+    const { entity } = this.#bot
+    entity.position.set(x, y, z)
+    entity.yaw = yaw
+    entity.pitch = pitch
+    entity.onGround = onGround
+  }
+
+  #teleport(packet: Teleport): void {
+    const { player, controls } = this
+    const { flags, teleportId } = packet
+    const read = (field: Field, now: number) => {
+      const relative = typeof flags === 'number' ? flags & RELATIVE_BITS[field] : flags[field]
+      return packet[field] + (relative ? now : 0)
+    }
+    player.place(read('x', player.x), read('y', player.y), read('z', player.z))
+    controls.yaw = (180 - read('yaw', 180 - controls.yaw * DEGREES)) / DEGREES
+    controls.pitch = -read('pitch', -controls.pitch * DEGREES) / DEGREES
+    this.#bot._client.write('teleport_confirm', { teleportId })
+    this.#sendPosition(false)
+    this.lastTeleport = { x: player.x, y: player.y, z: player.z }
+    this.teleports++
+    this.placed = true
+    this.#bot.emit('forcedMove')
+  }
+
+  #setVelocity(x: number, y: number, z: number): void {
+    if (![x, y, z].every((speed) => Math.abs(speed) <= MAX_PUSH_BLOCKS_PER_TICK)) return
+    this.player.vx = x
+    this.player.vy = y
+    this.player.vz = z
+  }
+
+  #feelEffects(): void {
+    const { entity, registry } = this.#bot
+    const level = (name: string) =>
+      (entity.effects[registry.effectsByName[name].id]?.amplifier ?? -1) + 1
+    const factor = (1 + 0.2 * level('Speed')) * (1 - 0.15 * level('Slowness'))
+    this.player.walkSpeed = WALK_SPEED * Math.max(0, factor)
+  }
+}

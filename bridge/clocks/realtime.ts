@@ -1,0 +1,77 @@
+// Twenty ticks a second of the wall clock, from one timer for all the bots of the process.
+import type { Link } from '../body/link.ts'
+import { TICK_MS } from '../game/clock.ts'
+import type { Clock, Ticker } from './clock.ts'
+
+/** A late process makes up this many ticks at once, well within a server's limits on moves. */
+const MAX_CATCH_UP_TICKS = 4
+/** When no chunk has come for so long, the world is taken to end nearby. */
+const QUIET_TICKS = 100
+
+const running = new Set<RealTime>()
+let beating = false
+
+function wallTick(): number {
+  return Math.floor(performance.now() / TICK_MS)
+}
+
+function beat(): void {
+  for (const clock of running) clock.catchUp()
+  const waitMs = Math.ceil(TICK_MS - (performance.now() % TICK_MS)) + 1
+  beating = running.size > 0
+  if (beating) setTimeout(beat, waitMs)
+}
+
+export class RealTime implements Clock {
+  readonly #link: Link
+  readonly #ticker: Ticker
+  #tick = wallTick()
+  #quietTicks = 0
+  #poll: (() => void) | undefined
+
+  constructor(link: Link, ticker: Ticker) {
+    this.#link = link
+    this.#ticker = ticker
+    running.add(this)
+    if (!beating) beat()
+    link.lost.catch(() => running.delete(this))
+    for (const packet of ['map_chunk', 'position']) {
+      link.client.on(packet, () => {
+        this.#quietTicks = 0
+      })
+    }
+  }
+
+  wake(): void {}
+
+  settle(placed: () => boolean, loaded: () => boolean): Promise<void> {
+    return new Promise((resolve) => {
+      this.#poll = () => {
+        if (!placed() || !(loaded() || this.#endOfWorld())) return
+        this.#poll = undefined
+        resolve()
+      }
+    })
+  }
+
+  catchUp(): void {
+    const due = wallTick() - this.#tick
+    this.#tick += due
+    try {
+      if (due > MAX_CATCH_UP_TICKS) this.#ticker.lose(due - MAX_CATCH_UP_TICKS)
+      for (let left = Math.min(due, MAX_CATCH_UP_TICKS); left > 0; left--) {
+        this.#link.gather()
+        this.#ticker.act()
+        this.#ticker.review()
+        this.#quietTicks++
+      }
+      this.#poll?.()
+    } catch (error) {
+      this.#link.fail(error)
+    }
+  }
+
+  #endOfWorld(): boolean {
+    return this.#ticker.hasChunk && this.#quietTicks >= QUIET_TICKS
+  }
+}

@@ -1,0 +1,40 @@
+// The bots of this process by name, and the table of calls that reach them.
+import { Agent } from './agent.ts'
+import type { FindGround, Join, Leave, Move, Start } from './messages.ts'
+import { serveOrchestrator } from './wire.ts'
+
+export function serveFleet(): void {
+  const agents = new Map<string, Agent>()
+
+  function named(bot: string): Agent {
+    const agent = agents.get(bot)
+    if (!agent) throw new Error(`no bot named ${bot} has joined`)
+    return agent
+  }
+
+  async function join(request: Join): Promise<void> {
+    if (agents.has(request.bot)) throw new Error(`a bot named ${request.bot} has joined already`)
+    const agent = new Agent(request, (event, args) => wire.emit(event, args))
+    agents.set(request.bot, agent)
+    try {
+      await agent.joined
+    } catch (error) {
+      if (agents.get(request.bot) === agent) agents.delete(request.bot)
+      throw error
+    }
+  }
+
+  async function leave({ bot }: Leave): Promise<void> {
+    const agent = agents.get(bot)
+    agents.delete(bot)
+    await agent?.leave()
+  }
+
+  const wire = serveOrchestrator({
+    join,
+    leave,
+    find_ground: (request: FindGround) => named(request.bot).findGround(request),
+    start: (request: Start) => named(request.bot).start(request),
+    move: (request: Move) => named(request.bot).move(request),
+  })
+}
