@@ -1,0 +1,81 @@
+// One lockstep bot's packets that have not applied yet, cut into ticks and turns. A turn is all
+// that comes before a clock message.
+import { CLOCK_CHANNEL } from '../../../bridge/game/clock.ts'
+import { isMove, type Packet } from '../net/packets.ts'
+import { applyInput, isPrivate } from '../player/inputs.ts'
+import type { Player } from '../player/player.ts'
+
+const MAX_HELD_PACKETS = 100_000
+
+interface Turn {
+  /** The packets of each tick, and last those that follow the last tick. */
+  groups: Packet[][]
+  next: number
+}
+
+export class Inbox {
+  /** Those that await an answer, oldest first. */
+  readonly #turns: Turn[] = []
+  #groups: Packet[][] = [[]]
+  /** Left over from earlier turns. */
+  readonly #deferred: Packet[] = []
+  #held = 0
+  #answersTeleport = false
+
+  /** How many ticks must run before the bot gets its answer, if it waits for one. */
+  get ticksDue(): number | undefined {
+    if (this.#turns.length === 0) return undefined
+    const { groups, next } = this.#turns[0]
+    return groups.length - 1 - next
+  }
+
+  /** Says whether the packet ends a turn. */
+  hold(packet: Packet): boolean {
+    if (++this.#held > MAX_HELD_PACKETS) {
+      throw new Error(`over ${MAX_HELD_PACKETS} packets are waiting for the lockstep clock`)
+    }
+    if (packet.name === 'custom_payload' && packet.params.channel === CLOCK_CHANNEL) {
+      this.#turns.push({ groups: this.#groups, next: 0 })
+      this.#groups = [[]]
+      return true
+    }
+    this.#groups[this.#groups.length - 1].push(packet)
+    if (packet.name === 'teleport_confirm') {
+      this.#answersTeleport = true
+    } else if (isMove(packet)) {
+      if (!this.#answersTeleport) this.#groups.push([])
+      this.#answersTeleport = false
+    }
+    return false
+  }
+
+  applyTick(player: Player): void {
+    const turn = this.#turns[0]
+    this.#apply(player, this.#deferred)
+    this.#apply(player, turn.groups[turn.next++])
+  }
+
+  /**
+   * Apply the packets after the turn's last tick. In company, one that others could notice waits
+   * for the next tick, or its order among theirs would depend on the load.
+   */
+  applyRest(player: Player, lone: boolean): void {
+    const { groups, next } = this.#turns[0]
+    for (const packet of groups[next].splice(0)) this.#deferred.push(packet)
+    const shared = lone ? -1 : this.#deferred.findIndex((packet) => !isPrivate(packet))
+    this.#apply(player, shared < 0 ? this.#deferred : this.#deferred.splice(0, shared))
+  }
+
+  endTurn(): void {
+    this.#turns.shift()
+    this.#held--
+  }
+
+  /** Empties the list. */
+  #apply(player: Player, packets: Packet[]): void {
+    if (packets.length === 0) return
+    for (const packet of packets) applyInput(player, packet)
+    this.#held -= packets.length
+    packets.length = 0
+  }
+}
