@@ -19,3 +19,13 @@ class Atlas(Protocol):
     def heights(self, cell_x: int, cell_z: int, width: int, height: int) -> NDArray[np.float32]:
         """Approximate ground height in blocks (the bed, under water), and NaN where blank."""
         ...
+
+
+class BlankAtlas:
+    """The map of a world about which nothing is known."""
+
+    def surface(self, cell_x: int, cell_z: int, width: int, height: int) -> NDArray[np.uint8]:
+        return np.full((height, width), UNKNOWN, np.uint8)
+
+    def heights(self, cell_x: int, cell_z: int, width: int, height: int) -> NDArray[np.float32]:
+        return np.full((height, width), np.nan, np.float32)

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import ExitStack, asynccontextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, TypeVar, cast
+from typing import Any, BinaryIO, TypeVar, cast
 
 from orchestrator.errors import LostError
 from orchestrator.supervision import tether
@@ -55,7 +55,8 @@ class Child(asyncio.SubprocessProtocol):
         """Await something that only this child can bring about; raise if the child goes first."""
         task = asyncio.ensure_future(work)
         try:
-            await asyncio.wait([task, self.lost], return_when=asyncio.FIRST_COMPLETED)
+            ends: list[asyncio.Future[Any]] = [task, self.lost]
+            await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
             if task.done():
                 return task.result()
             raise LostError(self.lost.result())

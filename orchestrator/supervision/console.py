@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -15,7 +15,7 @@ _READY = re.compile(_PREFIX + r"Done \([\d.,]+s\)! For help")
 _LISTED = re.compile(_PREFIX + r"There are \d+ of a max of \d+ players online")
 _REFUSAL = re.compile(
     r"(?:^|\]: )(?:Unknown |Incorrect argument|Invalid |Expected |No (?:player|entity) was found"
-    r"|That position is|An unexpected error)|<--\[HERE\]"
+    r"|Too many blocks|Can't give|That position is|An unexpected error)|<--\[HERE\]"
 )
 _ANSWER_TIMEOUT_S = 120
 
@@ -41,6 +41,8 @@ class ProcessConsole:
     """The stdin and stdout of a server that we started."""
 
     def __init__(self, child: Child) -> None:
+        self.on_remark: Callable[[str], None] = lambda line: None
+        """Is given what the server prints while no command is running."""
         self._child = child
         self._port = 0
         self._ready = asyncio.Event()
@@ -85,6 +87,8 @@ class ProcessConsole:
                 self._caught_up.set()
         elif self._lists_due:
             self._feedback.append(line)
+        else:
+            self.on_remark(line)
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,16 @@ import math
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from typing import Any
 
 from orchestrator.errors import LostError
 from orchestrator.supervision.child import Child
 from orchestrator.wire.channel import CallError, Channel
-from orchestrator.wire.message import Call, Ping, ReplyT
+from orchestrator.wire.message import Call, Done, Ping, ReplyT
 
 START_TIMEOUT_S = 120
 _BEAT_S = 0.5
+_CLEAN_UP_S = 2
 
 
 class Peer:
@@ -29,6 +31,12 @@ class Peer:
             # The link knows only that it closed; the process will say why.
             raise LostError(await asyncio.shield(self.child.lost)) from None
 
+    async def tell(self, request: Call[Done]) -> None:
+        """For cleaning up: a child that is gone or hung has nothing left to clean."""
+        with suppress(LostError, TimeoutError):
+            async with asyncio.timeout(_CLEAN_UP_S):
+                await self.channel.call(request)
+
     @asynccontextmanager
     async def linked(self, *, heartbeat: bool = True) -> AsyncIterator[None]:
         """Connect, and wait for the child's greeting."""
@@ -41,27 +49,30 @@ class Peer:
                 watch.cancel()
 
     async def _watch(self, heartbeat: bool) -> None:
+        self.child.kill(await self._fault(heartbeat))
+
+    async def _fault(self, heartbeat: bool) -> str:
+        """Wait until something is wrong with the child, and say what."""
         patience_s = float(os.environ.get("BIOMEFLEET_HEARTBEAT_S", 20))
         if not await self._within(self.channel.greeted, START_TIMEOUT_S):
-            return self.child.kill(f"it did not start in {START_TIMEOUT_S} s")
+            return f"it did not start in {START_TIMEOUT_S} s"
         while heartbeat and not self.channel.closed.done():
             if not await self._within(asyncio.ensure_future(self._ping()), patience_s):
-                return self.child.kill(f"it did not answer for {patience_s:g} s")
+                return f"it did not answer for {patience_s:g} s"
             await asyncio.wait([self.channel.closed], timeout=2 * _BEAT_S)
         reason = await asyncio.shield(self.channel.closed)
         await asyncio.wait([self.child.lost], timeout=_BEAT_S)
-        self.child.kill(reason)
+        return reason
 
     async def _ping(self) -> None:
         with suppress(LostError):
             await self.channel.call(Ping())
 
     async def _within(self, answer: asyncio.Future[None], patience_s: float) -> bool:
-        """Counted in short beats, so that the time when we were suspended is not held against it."""
+        """Counted in short beats, so that time when we were suspended is not held against it."""
+        ends: list[asyncio.Future[Any]] = [answer, self.channel.closed]
         for _ in range(math.ceil(patience_s / _BEAT_S)):
-            done, _ = await asyncio.wait(
-                [answer, self.channel.closed], timeout=_BEAT_S, return_when=asyncio.FIRST_COMPLETED
-            )
+            done, _ = await asyncio.wait(ends, timeout=_BEAT_S, return_when=asyncio.FIRST_COMPLETED)
             if done:
                 return True
         return False

@@ -78,7 +78,9 @@ class Pool(Generic[MemberT]):
             seat.keeper = asyncio.create_task(self._keep(seat, seat.ready))
         return seat.ready
 
-    async def _keep(self, seat: Seat[MemberT], ready: "asyncio.Future[MemberT | Exception]") -> None:
+    async def _keep(
+        self, seat: Seat[MemberT], ready: "asyncio.Future[MemberT | Exception]"
+    ) -> None:
         """Hold one child for as long as it lives, trying a few times to start it."""
         clock = asyncio.get_running_loop().time
         for _ in range(START_ATTEMPTS):
@@ -99,5 +101,8 @@ class Pool(Generic[MemberT]):
                 reason = str(error)
                 self._log.warning("child_failed_to_start", reason=reason)
             except Exception as error:
-                return ready.set_result(error)
+                if ready.done():
+                    raise
+                ready.set_result(error)
+                return
         ready.set_result(UserError(f"{reason} (tried to start it {START_ATTEMPTS} times)"))

@@ -1,0 +1,90 @@
+"""The `biomefleet` command. Each subcommand is a module with `configure` and `run`."""
+
+import argparse
+import importlib
+import os
+import re
+import signal
+import sys
+from collections.abc import Callable, Sequence
+from typing import NoReturn
+
+from orchestrator.errors import LostError, UserError
+
+COMMANDS = {
+    "eval": "run the benchmark and print the scores",
+    "resume": "finish a run that was interrupted",
+    "map": "draw a seed's biomes as a PNG, or save them as an .npz",
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"biomefleet: {message}; see {self.prog} --help\n")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = _join_negative_lists(sys.argv[1:] if argv is None else argv)
+    parser = Parser(
+        prog="biomefleet",
+        description="Run fleets of Minecraft bots, and score how many biomes they visit.",
+    )
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        # Only the chosen command is imported, so that none pays for another's libraries.
+        if words[:1] == [name]:
+            module = importlib.import_module(f"{__name__}.{name}")
+            module.configure(command)
+            args, unknown = command.parse_known_args(words[1:])
+            if unknown:
+                command.error(_unknown_word(unknown[0], command))
+            return run_command(lambda: module.run(args))  # noqa: B023
+    if parser.parse_args(words).version:
+        from importlib.metadata import version
+
+        print(version("biomefleet"))
+    else:
+        parser.print_help()
+    return 0
+
+
+def run_command(command: Callable[[], int]) -> int:
+    """The command's exit status, with each failure that a user can mend told in one line."""
+    try:
+        status = command()
+        sys.stdout.flush()
+        return status
+    except (UserError, LostError) as error:
+        print(f"biomefleet: {' '.join(str(error).split())}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE
+    except OSError as error:
+        print(f"biomefleet: {error}", file=sys.stderr)
+        return 1
+
+
+def _unknown_word(word: str, command: argparse.ArgumentParser) -> str:
+    import difflib
+
+    flags = re.findall(r"--[\w-]+", command.format_usage())
+    close = difflib.get_close_matches(word.partition("=")[0].replace("_", "-"), flags, n=1)
+    if not word.startswith("-"):
+        return f"unexpected argument {word!r} (a list takes commas and no spaces)"
+    return f"unknown option {word}" + (f" (did you mean {close[0]}?)" if close else "")
+
+
+def _join_negative_lists(argv: Sequence[str]) -> list[str]:
+    """argparse would take the value in `--seeds -1,2` for an option, so write `--seeds=-1,2`."""
+    words: list[str] = []
+    for word in argv:
+        if re.match(r"-\d+[^\d]", word) and words and re.fullmatch(r"--[\w-]+", words[-1]):
+            words[-1] += f"={word}"
+        else:
+            words.append(word)
+    return words

@@ -1,0 +1,40 @@
+"""Running a command on the event loop, and stopping it cleanly."""
+
+import asyncio
+import os
+import signal
+import sys
+from collections.abc import Coroutine
+from typing import Any, TypeVar
+
+import uvloop
+
+T = TypeVar("T")
+
+
+def run_until_signalled(work: Coroutine[Any, Any, T]) -> T:
+    """Ctrl-C, SIGTERM or a closed terminal cancels the work, and raises KeyboardInterrupt once
+    it has cleaned up. A second signal exits at once, and the children's tethers end them."""
+
+    async def main() -> T:
+        task = asyncio.current_task()
+        assert task
+
+        def stop(number: int) -> None:
+            if signalled:
+                os._exit(128 + number)
+            signalled.append(number)
+            task.cancel()
+
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(number) != signal.SIG_IGN or number == signal.SIGINT:
+                asyncio.get_running_loop().add_signal_handler(number, stop, number)
+        return await work
+
+    signalled: list[int] = []
+    # A thread that holds the GIL keeps the loop from its sockets for this long.
+    sys.setswitchinterval(0.001)
+    try:
+        return uvloop.run(main())
+    except asyncio.CancelledError:
+        raise KeyboardInterrupt from None

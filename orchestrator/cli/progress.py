@@ -1,0 +1,80 @@
+"""Live progress on stderr: bars on a terminal, and a line for each episode anywhere."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
+
+from orchestrator.events import Event, describe, printable
+from orchestrator.run import Run
+
+_MAX_BARS = 12
+_console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def say(line: str) -> None:
+    _console.print(printable(line))
+
+
+def show_notable(event: Event) -> None:
+    """A listener that prints installations and whatever went wrong."""
+    if event["event"] == "installing":
+        say(f"Installing {event['what']}, once only ...")
+    elif event["level"] in ("warning", "error") and event["event"] != "run_stopped":
+        say(describe(event))
+
+
+class _Display:
+    def __init__(self, run: Run, bars: Progress) -> None:
+        self._budget_ticks = run.experiment.budget_ticks
+        self._bars = bars
+        self._total = bars.add_task("episodes", note="")
+        self._finished = self._episodes = 0
+        self._playing: dict[str, TaskID] = {}
+
+    def __call__(self, event: Event) -> None:
+        name = f"{event.get('policy')}, seed {event.get('seed')}, bot {event.get('episode')}"
+        bar = self._playing.get(name)
+        match event["event"]:
+            case "run_started":
+                self._episodes, self._finished = event["episodes"], event["finished"]
+                self._count()
+            case "episode_started" if len(self._playing) < _MAX_BARS:
+                self._playing[name] = self._bars.add_task(name, total=self._budget_ticks, note="")
+            case "trail" if bar is not None:
+                self._bars.update(bar, completed=event["trail"][-1][0])
+            case "discovery" if bar is not None:
+                self._bars.update(bar, note=printable(f"{event['count']:2} {event['name']}"))
+            case "episode_lost" | "episode_finished" if bar is not None:
+                self._bars.remove_task(self._playing.pop(name))
+        if event["event"] == "episode_finished":
+            self._finished += 1
+            self._count()
+            died = ", died" if event["termination"] == "died" else ""
+            outcome = f"failed: {event['error']}" if event["error"] else ""
+            outcome = outcome or f"{event['unique_biomes']} biomes{died}"
+            say(f"[{self._finished}/{self._episodes}] {name}: {outcome}")
+        elif "policy" in event:
+            show_notable(event)
+
+    def _count(self) -> None:
+        note = f"{self._finished} of {self._episodes}"
+        self._bars.update(self._total, completed=self._finished, total=self._episodes, note=note)
+
+
+@contextmanager
+def showing(run: Run) -> Iterator[None]:
+    bars = Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TimeElapsedColumn(),
+        TextColumn("{task.fields[note]}", markup=False),
+        console=_console,
+        transient=True,
+        refresh_per_second=5,
+        redirect_stdout=False,
+        disable=not _console.is_terminal,
+    )
+    with bars, run.events.listening(_Display(run, bars)):
+        yield

@@ -1,0 +1,113 @@
+"""One episode, a step at a time: what the policy sees, what its actions do, and the result."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from biome.atlas import Atlas
+from biome.names import IDS, NAMES
+from orchestrator import metrics
+from orchestrator.actions import waypoints_of
+from orchestrator.body import Body
+from orchestrator.events import Logger
+from orchestrator.experiment import Experiment, Ticket
+from orchestrator.hosting.host import Host
+from orchestrator.results import Result
+from policies.compass import DIRECTIONS
+from policies.protocol import Action, Hop, Observation, Waypoints
+
+
+class Episode:
+    def __init__(
+        self, ticket: Ticket, experiment: Experiment, body: Body, atlas: Atlas, log: Logger
+    ) -> None:
+        self.ticket = ticket
+        self.experiment = experiment
+        self.body = body
+        self.atlas = atlas
+        self.outcome = "arrived"
+        self.n_actions = self.n_stuck = self.n_escapes = 0
+        self._log = log
+        self._stuck_streak = 0
+        self._last_action: Action | None = None
+        self._trail = np.empty((0, 4))
+        self._escapes = np.random.default_rng(ticket.random_seed("escapes"))
+
+    @property
+    def over(self) -> bool:
+        return self.outcome in ("budget", "died")
+
+    async def play(self, host: Host) -> Result:
+        while not self.over:
+            escape = self.escape() if host.escapes_when_stuck else None
+            await self.step(escape or await host.act(self.observe()))
+        return self.result(await host.report())
+
+    def observe(self) -> Observation:
+        state, track = self.body.state, self.body.track
+        if fresh := track.trail[len(self._trail) :]:
+            self._trail = np.concatenate([self._trail, fresh])
+            self._trail.flags.writeable = False
+        return Observation(
+            x=state.x,
+            y=state.y,
+            z=state.z,
+            tick=state.tick,
+            ticks_left=self.experiment.budget_ticks - state.tick,
+            visited=frozenset(IDS[found.name] for found in track.biomes if found.name in IDS),
+            was_stuck=self.outcome == "stuck",
+            last_action=self._last_action,
+            trail=self._trail,
+            atlas=self.atlas,
+        )
+
+    def escape(self) -> Hop | None:
+        """The random hop that takes the place of the next action, if the bot is stuck enough."""
+        if not 0 < self.experiment.stuck_escape <= self._stuck_streak:
+            return None
+        self._stuck_streak = 0
+        self.n_escapes += 1
+        return Hop(int(self._escapes.integers(DIRECTIONS)))
+
+    async def step(self, action: Action) -> None:
+        state = self.body.state
+        waypoints = waypoints_of(action, state.x, state.z, self.experiment)
+        until = action.until_biome if isinstance(action, Waypoints) else None
+        targets = [(round(point.x, 1), round(point.z, 1)) for point in waypoints]
+        self._log.debug("action", tick=state.tick, targets=targets)
+        moved = await self.body.move(waypoints, None if until is None else NAMES[until])
+        self.outcome, self._last_action = moved.outcome, action
+        self.n_actions += 1
+        if moved.outcome == "stuck":
+            self.n_stuck += 1
+            self._stuck_streak += 1
+            self._log.info("stuck", tick=moved.tick, x=moved.x, y=moved.y, z=moved.z)
+        else:
+            self._stuck_streak = 0
+
+    def result(self, figures: Mapping[str, float]) -> Result:
+        state, track, others = self.body.state, self.body.track, dict(figures)
+        planned, ideal = (others.pop(key, None) for key in ("planned_biomes", "ideal_biomes"))
+        return Result.of(
+            self.ticket,
+            self.experiment,
+            "died" if self.outcome == "died" else "budget",
+            rules_applied=self.body.rules_applied,
+            unique_biomes=len(track.biomes),
+            biomes_per_action=len(track.biomes) / max(self.n_actions, 1),
+            position_entropy=metrics.position_entropy(track.trail),
+            position_coverage=metrics.position_coverage(track.trail),
+            biome_entropy=metrics.entropy(filter(None, track.trail_biomes)),
+            n_actions=self.n_actions,
+            n_stuck=self.n_stuck,
+            n_escapes=self.n_escapes,
+            planned_biomes=None if planned is None else round(planned),
+            ideal_biomes=None if ideal is None else round(ideal),
+            figures=others,
+            ticks=state.tick,
+            corrections=state.corrections,
+            chunk_wait_ticks=state.chunk_wait_ticks,
+            lag_ticks=state.lag_ticks,
+            biomes=track.biomes,
+            trail=track.trail,
+        )

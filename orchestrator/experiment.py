@@ -1,0 +1,126 @@
+"""The one model behind `eval`'s flags, its TOML files and the HTTP API."""
+
+import hashlib
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple, Self
+
+from pydantic import Field, ValidationInfo, field_validator, model_validator
+
+from orchestrator.errors import UserError
+from orchestrator.options import ANY_CASE, UserPath, folder_of, suggest
+from orchestrator.seeds import SEED_SETS, Seed, expand_seeds
+from orchestrator.setup import Setup
+from orchestrator.user_files import read_text
+from policies.protocol import TICKS_PER_S, Settings
+from policies.table import BUILT_IN
+
+MAX_EPISODES = 1_000_000
+_MAX_FILE_BYTES = 4_000_000
+
+Mode = Literal["complete", "los"]
+
+
+class Ticket(NamedTuple):
+    """Names one episode of an experiment."""
+
+    policy: str
+    seed: int | None
+    """None on an outside server whose seed was not given."""
+    episode: int
+
+    def random_seed(self, purpose: str) -> int:
+        """64 bits that depend on nothing but the ticket and their purpose."""
+        return int.from_bytes(hashlib.sha256(repr((*self, purpose)).encode()).digest()[:8])
+
+    def fields(self) -> dict[str, Any]:
+        """As it is written in events and results."""
+        return self._asdict() | {"seed": None if self.seed is None else str(self.seed)}
+
+
+class Experiment(Setup, Settings):
+    policies: tuple[str, ...] = Field(
+        ("random", "frontier", "oracle", "route"),
+        min_length=1,
+        max_length=100,
+        description=f"any of {', '.join(BUILT_IN)}, or your own as module:Class or file.py:Class",
+    )
+    seeds: tuple[Seed, ...] = Field(
+        (), description="numbers, text:WORDS, train, validation, test (the default) or a file"
+    )
+    bots: int = Field(1, ge=1, le=1_000, description="episodes for each policy and seed")
+    budget_s: float = Field(600, ge=0.05, le=86_400, description="game seconds in an episode")
+    mode: Annotated[Mode, ANY_CASE] = Field("complete", description="what a policy may see")
+    stuck_escape: int = Field(
+        1, ge=0, description="stuck moves in a row before a random hop; 0 turns it off"
+    )
+    concurrency: int | None = Field(
+        None, ge=1, le=2_000, description="episodes at once; by default, what the machine can hold"
+    )
+    attempts: int = Field(5, ge=1, le=100, description="tries for an episode lost to a crash")
+    policy_timeout_s: float = Field(60, gt=0, description="time for your policy to answer")
+    out: UserPath | None = Field(
+        None, description="the run's folder; by default a new one in runs/"
+    )
+    policy_folder: Path = Field(default_factory=Path.cwd)
+    """Where the files and modules of users' policies are looked for."""
+
+    @property
+    def budget_ticks(self) -> int:
+        return round(self.budget_s * TICKS_PER_S)
+
+    def tickets(self) -> list[Ticket]:
+        """Seed by seed, so that a seed's maps are made once and an unfinished run is paired."""
+        return [
+            Ticket(policy, seed, episode)
+            for seed in self.seeds or (None,)
+            for policy in self.policies
+            for episode in range(self.bots)
+        ]
+
+    @classmethod
+    def load(cls, file: Path | None, flags: Mapping[str, Any]) -> Self:
+        """The experiment in a TOML file, if any, with flags taking the place of its keys."""
+        written = _read_toml(file) if file else {}
+        folders = {key: file.absolute().parent for key in written if file and key not in flags}
+        home = {"policy_folder": folders.get("policies", Path.cwd())}
+        return cls.checked({**home, **written, **flags}, folders)
+
+    @field_validator("policies", mode="before")
+    @classmethod
+    def _name_policies(cls, given: object) -> list[str]:
+        words = given if isinstance(given, list | tuple) else str(given).split(",")
+        names = [name if ":" in name else name.lower() for name in map(str.strip, map(str, words))]
+        names = [name for name in names if name]
+        for name in names[:101]:
+            if ":" not in name and name not in BUILT_IN:
+                own = f"write {name}:Class" if "." in name else suggest(name, BUILT_IN)
+                raise ValueError(f"unknown policy {name!r}; {own}")
+            if names.count(name) > 1:
+                raise ValueError(f"{name} is listed twice; list it once")
+        return names
+
+    @field_validator("seeds", mode="before")
+    @classmethod
+    def _expand_seeds(cls, given: object, info: ValidationInfo) -> tuple[int, ...]:
+        return expand_seeds(given, folder_of(info))
+
+    @model_validator(mode="after")
+    def _check_size(self) -> Self:
+        if not (self.seeds or self.world or self.backend == "external"):
+            self.__dict__["seeds"] = SEED_SETS["test"]
+        if len(self.policies) * len(self.seeds) * self.bots > MAX_EPISODES:
+            raise ValueError(f"more than {MAX_EPISODES:,} episodes; split them over several runs")
+        return self
+
+
+def _read_toml(file: Path) -> dict[str, Any]:
+    try:
+        table = tomllib.loads(read_text(file, _MAX_FILE_BYTES))
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{file} is not valid TOML: {error}") from error
+    values = {key.lower().replace("-", "_"): value for key, value in table.items()}
+    if len(values) < len(table):
+        raise UserError(f"{file} sets one option under two spellings; keep one")
+    return values

@@ -1,0 +1,70 @@
+"""The processes of one machine, shared by everything that runs on it."""
+
+import asyncio
+import itertools
+from collections.abc import AsyncIterator, Callable, Hashable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, Self
+
+from orchestrator.bridge import Bridge, launch_bridge
+from orchestrator.capacity import Capacity, usable_cores
+from orchestrator.events import Events
+from orchestrator.setup import Setup
+from orchestrator.supervision.pool import MemberT, Pool
+from orchestrator.toolchain.node import Node, provide_node
+
+if TYPE_CHECKING:
+    from orchestrator.backends.backend import Backend
+
+BACKENDS = {
+    "embedded": "orchestrator.backends.embedded:Embedded",
+}
+
+
+class Fleet:
+    """Children start when they are first needed, stay warm, and end with the `async with`."""
+
+    def __init__(self) -> None:
+        self.events = Events()
+        """About the children, and so of concern to every run."""
+        self.log = self.events.log
+        self.cores = usable_cores()
+        self.capacity = Capacity()
+        self.pools: dict[Hashable, Pool[Any]] = {}
+        self.serials = itertools.count(1)
+        """For the names of worlds and bots, which are never used twice."""
+        self._node: Node | None = None
+        self._providing = asyncio.Lock()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await asyncio.gather(*(pool.aclose() for pool in self.pools.values()))
+
+    def backend(self, setup: Setup) -> "Backend":
+        backend: Backend = resolve_name(BACKENDS[setup.backend])(self, setup)
+        return backend
+
+    async def node(self) -> Node:
+        async with self._providing:
+            self._node = self._node or await provide_node(self.log)
+        return self._node
+
+    def pool(
+        self, key: Hashable, launch: Callable[[], AbstractAsyncContextManager[MemberT]], size: int
+    ) -> Pool[MemberT]:
+        if key not in self.pools:
+            self.pools[key] = Pool(launch, size, self.log)
+        return self.pools[key]
+
+    def bridges(self, *, lockstep: bool) -> Pool[Bridge]:
+        """Apart for each clock, since a lockstep bot would keep a real-time one from its tick."""
+        return self.pool(("bridge", lockstep), self.launch_bridge, self.cores)
+
+    @asynccontextmanager
+    async def launch_bridge(self) -> AsyncIterator[Bridge]:
+        node = await self.node()
+        async with launch_bridge(node.command("bridge/main.ts"), self.log) as bridge:
+            yield bridge

@@ -1,0 +1,116 @@
+"""Playing an experiment's episodes: as many at once as fit, and again when one is lost."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from fractions import Fraction
+
+from biome.atlas import BlankAtlas
+from orchestrator.backends.backend import Arena, Backend, Heat
+from orchestrator.episode import Episode
+from orchestrator.errors import LostError, PolicyError, first_of
+from orchestrator.events import Logger
+from orchestrator.experiment import Experiment, Ticket
+from orchestrator.hosting.roster import hosted
+from orchestrator.landscape import Landscape, Point
+from orchestrator.results import Result
+from orchestrator.rules import ring_points
+
+
+class Heats:
+    """`record` is given exactly one result for each ticket."""
+
+    def __init__(
+        self,
+        experiment: Experiment,
+        backend: Backend,
+        log: Logger,
+        record: Callable[[Result], Awaitable[None]],
+    ) -> None:
+        self._experiment = experiment
+        self._backend = backend
+        self._log = log
+        self._record = record
+        self._unfinished: set[Ticket] = set()
+        self._losses: Counter[Ticket] = Counter()
+        self._queue: asyncio.Queue[Heat | None] = asyncio.Queue()
+
+    async def play(self, tickets: Sequence[Ticket]) -> None:
+        self._unfinished = set(tickets)
+        self._backend.warm(len(tickets))
+        self._enqueue(tickets)
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                while self._unfinished and (heat := await self._queue.get()):
+                    give_back = await self._backend.fleet.capacity.take(self._share(heat))
+                    task = tasks.create_task(self._play_heat(heat))
+                    task.add_done_callback(lambda _, done=give_back: done())  # type: ignore[misc]
+        except ExceptionGroup as group:
+            raise first_of(group) from None
+
+    def _enqueue(self, tickets: Sequence[Ticket]) -> None:
+        for heat in self._backend.heats(tickets):
+            self._queue.put_nowait(heat)
+
+    def _share(self, heat: Heat) -> Fraction:
+        limit = self._experiment.concurrency
+        return Fraction(len(heat), limit) if limit else self._backend.share(len(heat))
+
+    async def _play_heat(self, heat: Heat) -> None:
+        lost: dict[Ticket, LostError] = {}
+        landscape = await self._backend.landscape(heat[0].seed)
+        starts = await asyncio.to_thread(ring_starts, landscape, heat, self._experiment.bots)
+
+        async def play(arena: Arena, index: int) -> None:
+            try:
+                await self._play_episode(heat[index], landscape, arena, index, starts[index])
+            except LostError as error:
+                lost[heat[index]] = error
+
+        try:
+            async with (
+                self._backend.arena(landscape, starts, heat[0].random_seed("world")) as arena,
+                asyncio.TaskGroup() as tasks,
+            ):
+                for index in range(len(heat)):
+                    tasks.create_task(play(arena, index))
+        except LostError as error:
+            lost = dict.fromkeys(heat, error) | lost
+        await self._retry({key: why for key, why in lost.items() if key in self._unfinished})
+
+    async def _play_episode(
+        self, ticket: Ticket, landscape: Landscape | None, arena: Arena, index: int, start: Point
+    ) -> None:
+        experiment, log = self._experiment, self._log.bind(**ticket.fields())
+        atlas = landscape.atlas if landscape else BlankAtlas()
+        log.info("episode_started", attempt=self._losses[ticket] + 1, x=start[0], z=start[1])
+        try:
+            async with (
+                hosted(ticket, experiment, atlas, log) as host,
+                arena.body(index, start, experiment.budget_ticks, log) as body,
+            ):
+                result = await Episode(ticket, experiment, body, atlas, log).play(host)
+        except PolicyError as error:
+            result = Result.of(ticket, experiment, "failed", error=str(error))
+        await self._finish(result)
+
+    async def _retry(self, lost: dict[Ticket, LostError]) -> None:
+        """Lost episodes go to the back of the queue, by when the fault has most likely passed."""
+        for ticket, error in lost.items():
+            self._losses[ticket] += 1
+            self._log.warning("episode_lost", **ticket.fields(), reason=str(error))
+            if self._losses[ticket] >= self._experiment.attempts:
+                await self._finish(Result.of(ticket, self._experiment, "failed", error=str(error)))
+        self._enqueue([ticket for ticket in lost if ticket in self._unfinished])
+
+    async def _finish(self, result: Result) -> None:
+        await self._record(result)
+        self._unfinished.remove(result.ticket)
+        if not self._unfinished:
+            self._queue.put_nowait(None)
+
+
+def ring_starts(landscape: Landscape | None, heat: Heat, bots: int) -> list[Point]:
+    if landscape:
+        return [landscape.ring_start(ticket.episode, bots) for ticket in heat]
+    return [next(ring_points(ticket.episode, bots)) for ticket in heat]

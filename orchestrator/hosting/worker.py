@@ -1,0 +1,79 @@
+"""The process that runs one episode of a user's policy, where a hang can be ended."""
+
+import asyncio
+import socket
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from orchestrator.hosting.local import LocalHost, load_policy
+from orchestrator.supervision.tether import LINK_FD
+from orchestrator.wire.channel import Channel
+from orchestrator.wire.message import Done
+from orchestrator.wire.policy import Act, Brief, Choice, Figures, GetGrid, Load, Report, Traits
+from policies.protocol import Observation
+
+
+class RemoteAtlas:
+    """The episode's map, read from the orchestrator. For the policy's thread."""
+
+    def __init__(self, channel: Channel) -> None:
+        self._channel = channel
+        self._loop = asyncio.get_running_loop()
+
+    def surface(self, cell_x: int, cell_z: int, width: int, height: int) -> NDArray[np.uint8]:
+        cells = self._fetch("surface", (cell_x, cell_z, width, height))
+        return np.frombuffer(cells, np.uint8).reshape(height, width)
+
+    def heights(self, cell_x: int, cell_z: int, width: int, height: int) -> NDArray[np.float32]:
+        cells = self._fetch("heights", (cell_x, cell_z, width, height))
+        return np.frombuffer(cells, np.float32).reshape(height, width)
+
+    def _fetch(
+        self, layer: Literal["surface", "heights"], window: tuple[int, int, int, int]
+    ) -> bytearray:
+        call = self._channel.call(GetGrid(layer=layer, window=window))
+        return bytearray(asyncio.run_coroutine_threadsafe(call, self._loop).result().cells)
+
+
+class Worker:
+    def __init__(self, channel: Channel) -> None:
+        self._atlas = RemoteAtlas(channel)
+        self._trail = np.empty((0, 4))
+        channel.answer(Load, self._load)
+        channel.answer(Brief, self._brief)
+        channel.answer(Act, self._act)
+        channel.answer(Report, self._report)
+
+    async def _load(self, request: Load) -> Traits:
+        self._kind = kind = await load_policy(request.policy, Path(request.folder))
+        return Traits(
+            needs_whole_map=kind.needs_whole_map, escapes_when_stuck=kind.escapes_when_stuck
+        )
+
+    async def _brief(self, request: Brief) -> Done:
+        random_seed = int(request.random_seed)
+        self._host = await LocalHost.brief(self._kind, request.settings, random_seed, self._atlas)
+        return Done()
+
+    async def _act(self, request: Act) -> Choice:
+        self._trail = np.concatenate([self._trail, np.frombuffer(request.trail).reshape(-1, 4)])
+        fields = dict(request)
+        fields.update(visited=frozenset(request.visited), trail=self._trail)
+        return Choice(action=await self._host.act(Observation(**fields, atlas=self._atlas)))
+
+    async def _report(self, _: Report) -> Figures:
+        return Figures(figures=await self._host.report())
+
+
+async def main() -> None:
+    channel = Channel()
+    Worker(channel)
+    async with channel.connected(socket.socket(fileno=LINK_FD)):
+        await channel.closed
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

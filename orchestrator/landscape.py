@@ -1,0 +1,89 @@
+"""A world's map and blocks, and the places where bots start on it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from biome.atlas import CELL_BLOCKS, UNKNOWN, Atlas
+from biome.columns import Terrain
+from biome.names import WATERS
+from orchestrator.errors import UserError
+from orchestrator.rules import ring_points
+
+Point = tuple[int, int]
+_SEA_LEVEL = 63
+_SEARCH_RADII_CELLS = (16, 128, 1_024)
+
+
+@dataclass(frozen=True)
+class Landscape:
+    key: str
+    """Equal only for equal terrain."""
+    seed: int
+    atlas: Atlas
+    terrain: Terrain
+    centre: Point = (0, 0)
+    nearest_inside: Callable[[int, int], Point] = lambda x, z: (x, z)
+
+    def ring_start(self, episode: int, bots: int) -> Point:
+        """Where the benchmark starts a bot."""
+        for dx, dz in ring_points(episode, bots):
+            x, z = self.nearest_inside(self.centre[0] + dx, self.centre[1] + dz)
+            if (
+                int(self.atlas.surface(x // CELL_BLOCKS, z // CELL_BLOCKS, 1, 1)[0, 0])
+                not in WATERS
+            ):
+                break
+        return x, z
+
+    def dry_land(self) -> Point:
+        """The dry land nearest the centre, where bots start outside the benchmark."""
+        from scipy.ndimage import binary_erosion
+
+        x, z = self.nearest_inside(*self.centre)
+        for radius in _SEARCH_RADII_CELLS:
+            left, top = x // CELL_BLOCKS - radius, z // CELL_BLOCKS - radius
+            window = left, top, 2 * radius + 1, 2 * radius + 1
+            dry = ~np.isin(self.atlas.surface(*window), [*WATERS, UNKNOWN])
+            if (high := dry & (self.atlas.heights(*window) > _SEA_LEVEL)).any():
+                dry = high
+            # Heights are approximate, so keep away from the shore.
+            if len(cells := np.argwhere(binary_erosion(dry, iterations=2))):
+                row, column = map(int, cells[np.argmin(((cells - radius) ** 2).sum(axis=1))])
+                if (row, column) == (radius, radius):
+                    break
+                return self.nearest_inside((left + column) * CELL_BLOCKS, (top + row) * CELL_BLOCKS)
+        return x, z
+
+
+def open_landscape(seed: int, save: Path | None = None) -> Landscape:
+    """The save's landscape, or else the seed's. Slow at first: call it in a thread."""
+    if save is None:
+        return _generated(seed)
+    files = [save / "level.dat", *sorted(save.glob("region/*.mca"))]
+    # A daemon outlives edits to a save, which must not be served from its caches.
+    return _saved(save, hash(tuple(file.stat().st_mtime_ns for file in files if file.exists())))
+
+
+@lru_cache(maxsize=16)
+def _generated(seed: int) -> Landscape:
+    from biome import World
+    from biome.terrain.generated import GeneratedTerrain
+
+    world = World(seed)
+    return Landscape(f"seed {seed}", seed, world, GeneratedTerrain(world))
+
+
+@lru_cache(maxsize=2)
+def _saved(folder: Path, stamp: int) -> Landscape:
+    from biome.terrain.saved import SavedTerrain, SaveError
+
+    try:
+        save = SavedTerrain(folder)
+    except SaveError as error:
+        raise UserError(str(error)) from error
+    centre = save.spawn[0], save.spawn[-1]
+    return Landscape(f"save {folder} {stamp}", save.seed, save, save, centre, save.nearest_saved)

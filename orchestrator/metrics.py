@@ -1,0 +1,37 @@
+"""The metrics that come from a trail."""
+
+import math
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+
+BIN_BLOCKS = 50
+COVERAGE_RADIUS_BLOCKS = 1_000
+
+TrailPoint = tuple[int, float, float, float]
+_REACH = COVERAGE_RADIUS_BLOCKS // BIN_BLOCKS
+_BINS_IN_REACH = frozenset(
+    (x, z)
+    for x in range(-_REACH, _REACH)
+    for z in range(-_REACH, _REACH)
+    if math.hypot(x + 0.5, z + 0.5) <= _REACH
+)
+
+
+def entropy(samples: Iterable[Hashable]) -> float:
+    """Shannon's, in nats."""
+    counts = Counter(samples)
+    total = counts.total()
+    return math.fsum(count / total * math.log(total / count) for count in counts.values())
+
+
+def position_entropy(trail: Sequence[TrailPoint]) -> float:
+    return entropy(_bins(trail))
+
+
+def position_coverage(trail: Sequence[TrailPoint]) -> float:
+    """The share entered of the bins whose middles lie within the radius of the origin."""
+    return len(_BINS_IN_REACH.intersection(_bins(trail))) / len(_BINS_IN_REACH)
+
+
+def _bins(trail: Sequence[TrailPoint]) -> list[tuple[int, int]]:
+    return [(int(x // BIN_BLOCKS), int(z // BIN_BLOCKS)) for _, x, _, z in trail]

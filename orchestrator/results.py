@@ -1,0 +1,62 @@
+"""One line of `episodes.jsonl`."""
+
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict
+
+from orchestrator.experiment import Experiment, Mode, Ticket
+from orchestrator.metrics import TrailPoint
+from orchestrator.seeds import Seed
+from orchestrator.setup import BackendName
+from orchestrator.wire.bridge import Discovery, Mover
+
+Termination = Literal["budget", "died", "failed"]
+
+
+class Result(BaseModel):
+    """A failed episode has an `error`, and null for every metric, so it cannot be averaged in."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
+
+    policy: str
+    seed: Seed | None
+    episode: int
+    backend: BackendName
+    mode: Mode
+    mover: Mover
+    budget_s: float
+    termination: Termination
+    error: str | None = None
+    rules_applied: bool = True
+
+    unique_biomes: int | None = None
+    biomes_per_action: float | None = None
+    position_entropy: float | None = None
+    position_coverage: float | None = None
+    biome_entropy: float | None = None
+    n_actions: int | None = None
+    n_stuck: int | None = None
+    n_escapes: int | None = None
+    planned_biomes: int | None = None
+    ideal_biomes: int | None = None
+    figures: dict[str, float] = {}
+    """Whatever else the policy reported."""
+
+    ticks: int | None = None
+    corrections: int | None = None
+    chunk_wait_ticks: int | None = None
+    lag_ticks: int | None = None
+
+    biomes: list[Discovery] = []
+    trail: list[TrailPoint] = []
+
+    @property
+    def ticket(self) -> Ticket:
+        return Ticket(self.policy, self.seed, self.episode)
+
+    @classmethod
+    def of(
+        cls, ticket: Ticket, experiment: Experiment, termination: Termination, **outcome: object
+    ) -> Self:
+        rules = experiment.model_dump(include={"backend", "mode", "mover", "budget_s"})
+        return cls.model_validate(ticket.fields() | rules | {"termination": termination} | outcome)

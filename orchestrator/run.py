@@ -1,0 +1,86 @@
+"""A run: an experiment and its folder. `eval`, `resume` and the daemon all come through here."""
+
+import asyncio
+from pathlib import Path
+
+from orchestrator import rules
+from orchestrator.errors import UserError, first_of
+from orchestrator.events import Events
+from orchestrator.experiment import Experiment
+from orchestrator.fleet import Fleet
+from orchestrator.heats import Heats
+from orchestrator.hosting.roster import check_policies
+from orchestrator.landscape import open_landscape
+from orchestrator.results import Result
+from orchestrator.store.reader import read_manifest, read_results
+from orchestrator.store.writer import RunWriter, check_unused, create_run, new_folder, open_run
+
+
+class Run:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.manifest = read_manifest(folder)
+        self.experiment = self.manifest.experiment
+        self.events = Events()
+
+    @classmethod
+    async def create(cls, fleet: Fleet, experiment: Experiment, runs: Path = Path("runs")) -> "Run":
+        """Check all that can be checked with no server, and then write the run's folder."""
+        if experiment.out:
+            check_unused(experiment.out)
+        experiment = await _with_seed_of_save(experiment)
+        await check_policies(experiment, fleet.log)
+        tools = await fleet.backend(experiment).prepare()
+        folder = experiment.out or new_folder(runs)
+        create_run(folder, experiment, tools)
+        return cls(folder)
+
+    async def finish(self, fleet: Fleet) -> None:
+        """Play the episodes that have no result yet."""
+        with (
+            open_run(self.folder) as writer,
+            self.events.listening(writer.note),
+            fleet.events.listening(self.events.publish),
+        ):
+            try:
+                async with asyncio.TaskGroup() as tasks:
+                    watch = tasks.create_task(writer.watch())
+                    await self._play(fleet, writer)
+                    watch.cancel()
+            except BaseException as error:
+                cause = first_of(error)
+                self.events.log.warning("run_stopped", reason=str(cause) or "interrupted")
+                raise cause from cause.__cause__
+
+    async def _play(self, fleet: Fleet, writer: RunWriter) -> None:
+        experiment, log = self.experiment, self.events.log
+        done = await asyncio.to_thread(lambda: {each.ticket for each in read_results(self.folder)})
+        tickets = experiment.tickets()
+        left = [ticket for ticket in tickets if ticket not in done]
+
+        async def record(result: Result) -> None:
+            await writer.record(result)
+            summary = result.model_dump(include={"termination", "unique_biomes", "error"})
+            announce = log.error if result.error else log.info
+            announce("episode_finished", **result.ticket.fields(), **summary)
+
+        if left:
+            if self.manifest.rules != rules.VERSION:
+                raise UserError(f"{self.folder} was begun under other rules; start a new run")
+            await _with_seed_of_save(experiment)
+            if done:
+                await check_policies(experiment, log)
+            backend = fleet.backend(experiment)
+            await backend.prepare()
+            log.info("run_started", episodes=len(tickets), finished=len(tickets) - len(left))
+            await Heats(experiment, backend, log, record).play(left)
+        log.info("run_finished", episodes=len(tickets))
+
+
+async def _with_seed_of_save(experiment: Experiment) -> Experiment:
+    if not experiment.world:
+        return experiment
+    seed = (await asyncio.to_thread(open_landscape, 0, experiment.world)).seed
+    if experiment.seeds not in ((), (seed,)):
+        raise UserError(f"{experiment.world} has the seed {seed}; leave --seeds out")
+    return experiment.model_copy(update={"seeds": (seed,)})

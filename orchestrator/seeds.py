@@ -1,0 +1,92 @@
+"""Lists of seeds: named sets, comma-separated text, and files."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BeforeValidator, PlainSerializer
+
+from biome.seed import TEXT_PREFIX, parse_seed
+from orchestrator.errors import UserError
+from orchestrator.user_files import read_text
+
+SEED_SETS = {
+    "train": (2000, 3000, 4000, 5000, 6000, 9000, 10000, 14000, 17000, 19000),
+    "validation": (1111, 2222, 3333, 4444, 5555),
+    "test": (11111, 22222, 33333, 44444, 55555),
+}
+DEFAULT_SEED = 1111
+MAX_SEEDS = 100_000
+_MAX_FILE_BYTES = 8_000_000
+_THOUSANDS = re.compile(r"[+-]?\d{1,3}(,\d{3})*,0\d\d(,\d{3})*")
+
+Seed = Annotated[
+    int,
+    BeforeValidator(lambda value: parse_seed(str(value))),
+    PlainSerializer(str, when_used="json"),
+]
+"""A decimal string in JSON, whose numbers lose digits past 53 bits in most readers."""
+
+
+def expand_seeds(given: object, folder: Path) -> tuple[int, ...]:
+    """The seeds meant by a list, or by text: seeds and set names with commas, or a file's name."""
+    if isinstance(given, str):
+        seeds = _from_text(given.strip(), folder)
+    else:
+        items = given if isinstance(given, list | tuple | range) else [given]
+        seeds = [seed for item in items[: MAX_SEEDS + 1] for seed in _from_word(str(item))]
+    if len(seeds) > MAX_SEEDS:
+        raise ValueError(f"more than {MAX_SEEDS:,} seeds; split them over several runs")
+    seen: set[int] = set()
+    for seed in seeds:
+        if seed in seen:
+            raise ValueError(f"seed {seed} is listed twice; list it once, and use --bots for more")
+        seen.add(seed)
+    return tuple(seeds)
+
+
+def _from_text(text: str, folder: Path) -> list[int]:
+    try:
+        return _from_line(text) or _from_word(text)
+    except ValueError as error:
+        path = folder / Path(text).expanduser()
+        if text and len(text) < 1000 and path.exists():
+            return _from_file(path)
+        if "," in text or not re.search(r"[^\W\deE]", text):
+            raise
+        raise ValueError(
+            f"{text!r} is not a seed, a set ({', '.join(SEED_SETS)}) or a file that exists; "
+            f"to hash words like the game, write {TEXT_PREFIX}{text}"
+        ) from error
+
+
+def _from_file(path: Path) -> list[int]:
+    seeds: list[int] = []
+    try:
+        lines = read_text(path, _MAX_FILE_BYTES).splitlines()
+    except UserError as error:
+        raise ValueError(str(error)) from error
+    for number, line in enumerate(lines, 1):
+        line = re.sub(r"(^|\s)#.*", "", line).strip()
+        try:
+            quoted = re.fullmatch(r'"([^"]*)"[,;]*', line)
+            words = line.startswith(TEXT_PREFIX)
+            seeds += (
+                _from_word(quoted[1] if quoted else line) if quoted or words else _from_line(line)
+            )
+        except ValueError as error:
+            header = " If that line is a header, delete it or start it with #." if not seeds else ""
+            raise ValueError(f"{path}, line {number}: {error}.{header}") from error
+    if not seeds:
+        raise ValueError(f"{path} holds no seeds; write one on each line")
+    return seeds
+
+
+def _from_line(line: str) -> list[int]:
+    if _THOUSANDS.fullmatch(line):
+        raise ValueError(f"{line!r} looks like one number with separators; write only its digits")
+    return [seed for word in line.split(",") if word.strip() for seed in _from_word(word)]
+
+
+def _from_word(word: str) -> list[int]:
+    return list(SEED_SETS.get(word.strip().lower()) or [parse_seed(word)])

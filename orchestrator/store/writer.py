@@ -1,0 +1,191 @@
+"""Writing a run folder, so that nothing reported is lost whenever the writing stops."""
+
+import asyncio
+import itertools
+import json
+import mmap
+import os
+import platform
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from pydantic_core import to_json
+
+from orchestrator import rules
+from orchestrator.errors import UserError
+from orchestrator.events import Event
+from orchestrator.experiment import Experiment
+from orchestrator.home import shipped_folder
+from orchestrator.results import Result
+from orchestrator.store.reader import EPISODES, EVENTS, LOCK, MANIFEST, Manifest
+
+_PACKAGES = ("biomefleet", "numpy", "numba", "pydantic", "uvloop")
+
+
+def check_unused(folder: Path) -> None:
+    if any((folder / name).exists() for name in (MANIFEST, EVENTS, EPISODES)):
+        raise UserError(
+            f"{folder} already holds a run; name another --out, "
+            f"or finish it with: biomefleet resume {folder}"
+        )
+
+
+def new_folder(runs: Path) -> Path:
+    """An empty folder in `runs`, named for the time, that no one else is given."""
+    stamp = datetime.now().strftime("%Y%m%d-%H%M%S")
+    with _writing(runs):
+        runs.mkdir(parents=True, exist_ok=True)
+        for count in itertools.count(1):
+            folder = runs / (stamp if count == 1 else f"{stamp}-{count}")
+            try:
+                folder.mkdir()
+                break
+            except FileExistsError:
+                continue
+    return folder
+
+
+def create_run(folder: Path, experiment: Experiment, tools: dict[str, str]) -> None:
+    """Write `run.json`. `tools` holds the versions of the programs that the backend uses."""
+    npm = json.loads((shipped_folder() / "package.json").read_bytes())["dependencies"]
+    versions = {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES}
+    manifest = Manifest(
+        rules=rules.VERSION,
+        created=datetime.now(UTC),
+        experiment=experiment,
+        versions=versions | npm | tools,
+    )
+    with _writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        with _locked(folder):
+            check_unused(folder)
+            write_atomically(folder / MANIFEST, manifest.model_dump_json(indent=2).encode() + b"\n")
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Whatever happens, the file holds either all of its old content or all of the new."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+class Lines:
+    """A JSONL file that is only added to, and that takes no more after a write has failed."""
+
+    def __init__(self, path: Path, stack: ExitStack) -> None:
+        self._file = stack.enter_context(path.open("a+b", buffering=0))
+        self._failure: OSError | None = None
+        self._mend()
+
+    def append(self, lines: bytes) -> None:
+        if self._failure:
+            raise self._failure
+        try:
+            while lines:
+                lines = lines[self._file.write(lines) :]
+        except OSError as error:
+            self._failure = error
+            raise
+
+    async def sync(self) -> None:
+        await asyncio.to_thread(os.fsync, self._file.fileno())
+
+    def _mend(self) -> None:
+        """Drop a last line that was cut short, or end one that lacks only its line feed."""
+        if not self._file.tell():
+            return
+        with mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+            whole = content.rfind(b"\n") + 1
+            rest = content[whole:]
+        if rest:
+            try:
+                json.loads(rest)
+                self.append(b"\n")
+            except ValueError:
+                self._file.truncate(whole)
+
+
+class RunWriter:
+    def __init__(self, folder: Path, stack: ExitStack) -> None:
+        self._folder = folder
+        self._episodes = Lines(folder / EPISODES, stack)
+        self._events = Lines(folder / EVENTS, stack)
+        self._unwritten: list[bytes] = []
+        self._failure: OSError | None = None
+        self._failed = asyncio.Event()
+        stack.callback(self._flush)
+
+    async def record(self, result: Result) -> None:
+        """Return once the result is on the disk."""
+        try:
+            self._episodes.append(result.model_dump_json().encode() + b"\n")
+            await self._episodes.sync()
+        except OSError as error:
+            raise self._stopped_by(error) from error
+
+    def note(self, event: Event) -> None:
+        """Add an event. Those of one turn of the loop are written together."""
+        if not self._unwritten:
+            asyncio.get_running_loop().call_soon(self._flush)
+        self._unwritten.append(to_json(event, inf_nan_mode="null", serialize_unknown=True) + b"\n")
+
+    async def watch(self) -> None:
+        """Raise when events can no longer be written."""
+        await self._failed.wait()
+        assert self._failure
+        raise self._stopped_by(self._failure)
+
+    def _flush(self) -> None:
+        lines, self._unwritten = self._unwritten, []
+        try:
+            self._events.append(b"".join(lines))
+        except OSError as error:
+            self._failure = error
+            self._failed.set()
+
+    def _stopped_by(self, error: OSError) -> UserError:
+        return UserError(
+            f"cannot write to {self._folder}: {error.strerror}; "
+            f"once that is fixed, run: biomefleet resume {self._folder}"
+        )
+
+
+@contextmanager
+def open_run(folder: Path) -> Iterator[RunWriter]:
+    """Become the run's only writer."""
+    with ExitStack() as stack:
+        with _writing(folder):
+            stack.enter_context(_locked(folder))
+            writer = RunWriter(folder, stack)
+        yield writer
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    try:
+        # Someone who only asks whether the run is live holds the lock for an instant.
+        held = FileLock(folder / LOCK, thread_local=False).acquire(timeout=0.2)
+    except Timeout as error:
+        raise UserError(f"another process is writing {folder}; wait for it, or stop it") from error
+    with held:
+        yield
+
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UserError(
+            f"cannot write to {folder}: {error.strerror}; fix that, or name another folder"
+        ) from error

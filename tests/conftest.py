@@ -1,0 +1,30 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from orchestrator.fleet import Fleet
+from orchestrator.home import cache_folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _home(tmp_path_factory):
+    """Tests share the cache, which holds Node and its packages, but none of the user's state."""
+    home = tmp_path_factory.mktemp("home")
+    (home / "cache").symlink_to(cache_folder())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BIOMEFLEET_HOME", str(home))
+        yield
+
+
+@pytest.fixture(scope="session")
+def worlds():
+    if not (folder := os.environ.get("BIOMEFLEET_TEST_WORLDS")):
+        pytest.skip("BIOMEFLEET_TEST_WORLDS names no folder of saved worlds")
+    return Path(folder)
+
+
+@pytest.fixture
+async def fleet():
+    async with Fleet() as fleet:
+        yield fleet
