@@ -43,13 +43,14 @@ export class Server implements Door {
 
   openWorld({ world: name, terrain, biomes, players }: OpenWorld): void {
     if (this.worlds.has(name)) throw new Error(`the world ${name} is already open`)
-    for (const [i, player] of players.entries()) {
+    // The console finds a player whatever the letter case.
+    const taken = new Set([...this.#seats.keys()].map((player) => player.toLowerCase()))
+    for (const player of players) {
       if (!PLAYER_NAME.test(player)) {
         throw new Error(`the name "${player}" must be 1 to 16 ASCII characters without spaces`)
       }
-      if (this.#seats.has(player) || players.indexOf(player) < i) {
-        throw new Error(`the name ${player} is already taken`)
-      }
+      if (taken.has(player.toLowerCase())) throw new Error(`the name ${player} is already taken`)
+      taken.add(player.toLowerCase())
     }
     const layer = new Layer(this.cache, { name: terrain, biomeIds: biomes.map(biomeId) })
     const { viewChunks, realtime } = this.#settings

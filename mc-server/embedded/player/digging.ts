@@ -3,8 +3,8 @@ import loadBlock from 'prismarine-block'
 import { AIR } from '../../../bridge/game/blocks.ts'
 import { TICK_MS } from '../../../bridge/game/clock.ts'
 import type { Point } from '../net/packets.ts'
-import { blocks, registry } from '../terrain/registry.ts'
-import { breakBlock } from '../world/breaking.ts'
+import { registry } from '../terrain/registry.ts'
+import { breakBlock } from '../world/building.ts'
 import type { Foul, Player } from './player.ts'
 import { exists, reaches, remind } from './reach.ts'
 
@@ -80,7 +80,7 @@ export class Digging {
   }
 
   #isAir(location: Point): boolean {
-    return (blocks.flagsOf(this.#player.world.stateAt(location)) & AIR) !== 0
+    return (this.#player.world.flagsAt(location) & AIR) !== 0
   }
 
   /** As in the game, the speed at this moment counts for the whole time. */

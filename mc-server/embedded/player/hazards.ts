@@ -16,7 +16,7 @@ import { UNLOADED } from '../../../bridge/game/grid.ts'
 import { MIN_Y } from '../terrain/column.ts'
 import { blockOf, blocks } from '../terrain/registry.ts'
 import type { Player } from './player.ts'
-import { FULL_AIR_TICKS } from './vitals.ts'
+import { FREEZING_TICKS, FULL_AIR_TICKS } from './vitals.ts'
 
 const VOID_Y = MIN_Y - 64
 const TOUCH_MARGIN = 1e-7
@@ -25,7 +25,6 @@ const LAVA_BURN_TICKS = 300
 const FIRE_BURN_TICKS = 160
 /** How long a player stands in fire before catching it. */
 const KINDLING_TICKS = 20
-const FREEZING_TICKS = 140
 const THORN_STEP_BLOCKS = 0.003
 const HEAD_HALF_WIDTH = 0.24
 const BREATHABLE_CUBES = /glass|leaves|mangrove_roots/

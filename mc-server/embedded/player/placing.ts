@@ -11,29 +11,15 @@ import {
   registry,
   withProperties,
 } from '../terrain/registry.ts'
+import { needsFloor, placeBlock } from '../world/building.ts'
+import { beside, DOWN, FACES, UP } from '../world/faces.ts'
 import type { World } from '../world/world.ts'
 import type { Player } from './player.ts'
 import { exists, reaches, remind } from './reach.ts'
 
-/** In the protocol's order, in which opposite faces differ in the lowest bit. */
-const FACES = [
-  { name: 'down', axis: 'y', step: -1 },
-  { name: 'up', axis: 'y', step: 1 },
-  { name: 'north', axis: 'z', step: -1 },
-  { name: 'south', axis: 'z', step: 1 },
-  { name: 'west', axis: 'x', step: -1 },
-  { name: 'east', axis: 'x', step: 1 },
-] as const
-const [DOWN, UP] = [0, 1]
 /** The faces that yaws 0, 90, 180 and 270 look toward. */
 const FACES_BY_YAW = [3, 4, 2, 5]
 const FACING_AWAY = /_(stairs|door|fence_gate|bed)$/
-const NEEDS_FLOOR = /(torch|_door|_carpet|_pressure_plate|rail)$/
-
-function beside(location: Point, face: number): Point {
-  const { axis, step } = FACES[face]
-  return { ...location, [axis]: location[axis] + step }
-}
 
 export function useOnBlock(player: Player, click: Place): void {
   const { world, inventory } = player
@@ -49,7 +35,7 @@ export function useOnBlock(player: Player, click: Place): void {
     ([place, state]) => isFree(player, place) && !hitsPlayer(world, place, state),
   )
   if (parts.length > 0 && fits) {
-    for (const [place, state] of parts) world.setBlock(place, state)
+    for (const [place, state] of parts) placeBlock(world, place, state)
     if (player.gameMode !== 'creative') inventory.takeFromHand(click.hand, 1)
     return
   }
@@ -60,9 +46,7 @@ export function useOnBlock(player: Player, click: Place): void {
 }
 
 function isFree(player: Player, location: Point): boolean {
-  return (
-    exists(player, location) && (blocks.flagsOf(player.world.stateAt(location)) & REPLACEABLE) !== 0
-  )
+  return exists(player, location) && (player.world.flagsAt(location) & REPLACEABLE) !== 0
 }
 
 /** The blocks that the click would set: none if the block cannot stand there, two for a door. */
@@ -75,14 +59,13 @@ function plan(
   const { name } = blockOf(plain)
   const face = click.direction
   const onWall = face > UP
-  const isCube = (toward: number) => blocks.flagsOf(world.stateAt(beside(target, toward))) & CUBE
+  const isCube = (toward: number) => world.flagsAt(beside(target, toward)) & CUBE
   const wallTorch = onWall && name.endsWith('torch') && isCube(face ^ 1)
   if (wallTorch) {
     const { defaultState } = registry.blocksByName[name.replace('torch', 'wall_torch')]
     return [[target, withProperties(defaultState, { facing: FACES[face].name })]]
   }
-  if (NEEDS_FLOOR.test(name) && !(blocks.flagsOf(world.stateAt(beside(target, DOWN))) & SOLID))
-    return []
+  if (needsFloor(plain) && !(world.flagsAt(beside(target, DOWN)) & SOLID)) return []
 
   const gaze = FACES_BY_YAW[Math.round(body.yaw / 90) & 3]
   let facing: number | undefined = FACING_AWAY.test(name) ? gaze : gaze ^ 1
@@ -96,7 +79,7 @@ function plan(
     half: height,
     type: height,
     persistent: 'true',
-    waterlogged: String((blocks.flagsOf(world.stateAt(target)) & (WATER | FLOWING)) === WATER),
+    waterlogged: String((world.flagsAt(target) & (WATER | FLOWING)) === WATER),
   })
   const parts: [Point, number][] = [[target, state]]
   if (propertiesOf(state).half === 'lower') {

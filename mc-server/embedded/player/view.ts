@@ -59,7 +59,7 @@ export class View {
       this.#previous = this.#centre
       this.#centre = centre
     } catch (error) {
-      this.#connection.close(`Could not load the terrain: ${(error as Error).message}`)
+      this.#connection.close((error as Error).message)
     } finally {
       this.#loading = undefined
     }

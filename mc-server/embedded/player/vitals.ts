@@ -4,6 +4,7 @@ import { translate } from '../terrain/registry.ts'
 import type { Player } from './player.ts'
 
 export const FULL_AIR_TICKS = 300
+export const FREEZING_TICKS = 140
 const FULL_HEALTH = 20
 const FULL_FOOD = 20
 const SPAWN_SHIELD_TICKS = 60
@@ -13,6 +14,9 @@ const HEALING_EXHAUSTION = 6
 const EXHAUSTION_PER_SATURATION = 4
 const AIR_KEY = 1
 const FROZEN_KEY = 7
+const WALK_SPEED = Math.fround(0.1)
+const FROST_SLOWING = 0.05
+const FROST_MODIFIER = '1eaf83ff-7207-4596-b37a-d7a07b3ec4ce'
 
 /** Each cause of harm, as the game's death messages name it, and the rule that turns it off. */
 const RULES = {
@@ -102,6 +106,12 @@ export class Vitals {
         { key: FROZEN_KEY, type: 'int', value: frozenTicks },
       ]
       connection.send('entity_metadata', { entityId: id, metadata })
+    }
+    if (frozenTicks !== sent.frozenTicks) {
+      const amount = (-FROST_SLOWING * frozenTicks) / FREEZING_TICKS
+      const modifiers = amount ? [{ uuid: FROST_MODIFIER, amount, operation: 0 }] : []
+      const speed = { name: 'minecraft:generic.movement_speed', value: WALK_SPEED, modifiers }
+      connection.send('entity_update_attributes', { entityId: id, properties: [speed] })
     }
     if (health !== sent.health) {
       connection.send('update_health', {

@@ -70,6 +70,8 @@ export class ColumnCache {
       const column = (await answer).get(key) ?? null
       this.#keep(key, column)
       return column
+    } catch (cause) {
+      throw new Error(`Could not load the terrain: ${(cause as Error).message}`, { cause })
     } finally {
       this.#coming.delete(key)
     }

@@ -5,8 +5,14 @@ import { encode, type Point } from '../net/packets.ts'
 import type { Player } from '../player/player.ts'
 import type { Layer } from '../terrain/layer.ts'
 import { blocks } from '../terrain/registry.ts'
+import { Flow } from './flow.ts'
 import { type Difficulty, defaultRules } from './rules.ts'
 import { Spawn } from './spawn.ts'
+
+/** Something other than a player that changes the world as time passes. */
+export interface Actor {
+  tick(): void
+}
 
 export class World {
   readonly layer: Layer
@@ -18,6 +24,9 @@ export class World {
   difficulty: Difficulty = 'peaceful'
   readonly spawn: Spawn
   readonly physics: Physics
+  readonly flow = new Flow(this)
+  /** They tick after the players, in the order in which they were added, and leave when idle. */
+  readonly actors = new Set<Actor>()
   ticks = 0
   /** Replaced and never changed, so that a player may leave while the list is being walked. */
   players: Player[] = []
@@ -38,7 +47,7 @@ export class World {
 
   /** Nothing acts but one player, who may therefore send ticks in batches. */
   get alone(): boolean {
-    return this.players.length === 1
+    return this.players.length === 1 && this.actors.size === 0
   }
 
   add(player: Player): void {
@@ -53,6 +62,7 @@ export class World {
   tick(): void {
     this.ticks++
     for (const player of this.players) player.tick()
+    for (const actor of this.actors) actor.tick()
   }
 
   /** Start to send the chunks that players lack. Gives something to wait for, if any do. */
@@ -68,6 +78,10 @@ export class World {
 
   stateAt({ x, y, z }: Point): number {
     return this.layer.stateAt(x, y, z)
+  }
+
+  flagsAt(location: Point): number {
+    return blocks.flagsOf(this.stateAt(location))
   }
 
   setBlock(location: Point, state: number): void {

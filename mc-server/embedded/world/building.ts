@@ -1,0 +1,52 @@
+// A player's changes to blocks, and what follows for the blocks around them.
+import { FALLS, LIQUID, REPLACEABLE, SOLID, WATER } from '../../../bridge/game/blocks.ts'
+import type { Point } from '../net/packets.ts'
+import { MIN_Y } from '../terrain/column.ts'
+import { AIR, blockOf, blocks, parseState, propertiesOf } from '../terrain/registry.ts'
+import { beside, DOWN, FACES, SIDES, UP } from './faces.ts'
+import type { World } from './world.ts'
+
+const WATER_SOURCE = parseState('water')
+const ON_WALL = /^ladder$|wall_torch$/
+const ON_FLOOR =
+  /^(snow|cactus|bamboo|sugar_cane|(tall_)?(sea)?grass|(large_)?fern|dandelion|poppy|allium|lilac|peony|cornflower|sunflower|kelp(_plant)?)$|(?<!wall_)torch$|rail$|_(door|carpet|plate|sapling|bush|mushroom|tulip|orchid|bluet|daisy|valley|petals)$/
+
+export function needsFloor(state: number): boolean {
+  return ON_FLOOR.test(blockOf(state)?.name)
+}
+
+export function breakBlock(world: World, location: Point): void {
+  const state = world.stateAt(location)
+  const below = beside(location, DOWN)
+  const melts = blockOf(state).name === 'ice' && world.flagsAt(below) & (SOLID | LIQUID)
+  world.setBlock(location, melts || blocks.flagsOf(state) & WATER ? WATER_SOURCE : AIR)
+  world.flow.disturb(location)
+
+  const isUpperHalf = propertiesOf(state).half === 'upper'
+  if (isUpperHalf && blockOf(world.stateAt(below)) === blockOf(state)) breakBlock(world, below)
+  for (const side of SIDES) {
+    const place = beside(location, side)
+    const there = world.stateAt(place)
+    if (ON_WALL.test(blockOf(there)?.name) && propertiesOf(there).facing === FACES[side].name) {
+      breakBlock(world, place)
+    }
+  }
+  const above = beside(location, UP)
+  if (needsFloor(world.stateAt(above))) breakBlock(world, above)
+  else if (world.flagsAt(above) & FALLS) drop(world, above)
+}
+
+export function placeBlock(world: World, location: Point, state: number): void {
+  world.setBlock(location, state)
+  world.flow.disturb(location)
+  if (blocks.flagsOf(state) & FALLS) drop(world, location)
+}
+
+/** Sand and gravel land within the tick. */
+function drop(world: World, location: Point): void {
+  const landing = { ...location }
+  while (landing.y >= MIN_Y && world.flagsAt(beside(landing, DOWN)) & REPLACEABLE) landing.y--
+  if (landing.y === location.y) return
+  if (landing.y >= MIN_Y) world.setBlock(landing, world.stateAt(location))
+  breakBlock(world, location)
+}
