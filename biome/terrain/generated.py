@@ -48,10 +48,9 @@ class GeneratedTerrain:
         relief_key, rock_key, plant_key = self._keys
         flora = grow_flora()
         plan = np.empty((LAYERS, SIDE, SIDE), np.int16)
-        nodes = np.empty((NODES + 1, NODES, 16), np.float32)
         blocks = np.empty((HEIGHT, 16, 16), np.uint8)
-        sections, mixed = blocks.reshape(SECTIONS, -1), np.empty(SECTIONS, np.bool_)
-        packed, slots = np.empty(MAX_BYTES, np.uint8), np.empty(256, np.uint8)
+        sections = blocks.reshape(SECTIONS, -1)
+        packed = np.empty(MAX_BYTES, np.uint8)
         columns = []
         for x, z in ((int(x), int(z)) for x, z in chunks):
             if not (-BORDER_CHUNKS <= x < BORDER_CHUNKS and -BORDER_CHUNKS <= z < BORDER_CHUNKS):
@@ -59,11 +58,11 @@ class GeneratedTerrain:
             (tile_x, inner_x), (tile_z, inner_z) = divmod(x, _TILE_CHUNKS), divmod(z, _TILE_CHUNKS)
             grids = _tile(self.world, tile_x, tile_z)
             chunk_key = rock_key ^ (x % 2**30 << 30 | z % 2**30)
-            draw_plan(plan, nodes, relief_key, x, z, *grids, inner_x * 4, inner_z * 4)
-            lay_strata(blocks, mixed, plan, chunk_key, COVERS, BANDS)
-            scatter_veins(blocks, mixed, plan, chunk_key, x + z, RATES, KINDS, LUMPS)
-            set_plants(blocks, mixed, plan, plant_key, x, z, *flora)
-            length = pack_sections(packed, sections, mixed, slots)
+            draw_plan(plan, relief_key, x, z, *grids, inner_x * 4, inner_z * 4)
+            lay_strata(blocks, plan, chunk_key, COVERS, BANDS)
+            scatter_veins(blocks, plan, chunk_key, x + z, RATES, KINDS, LUMPS)
+            set_plants(blocks, plan, plant_key, x, z, *flora)
+            length = pack_sections(packed, sections)
             biomes = self.world.biome_volume(x * 4, z * 4, 4, 4)
             columns.append(Column(x, z, packed[:length].tobytes(), biomes.tobytes()))
         return Batch(STATES, columns)

@@ -71,6 +71,10 @@ class SavedTerrain:
         columns = [column for x, z in chunks if (column := self._column(x, z))]
         return Batch(self._decoder.states, columns)
 
+    def full_chunks(self) -> list[tuple[int, int]]:
+        """Every (chunk_x, chunk_z) that `columns` serves. This reads the whole save."""
+        return [(x, z) for x, z in self._saved.tolist() if self._is_full(x, z)]
+
     def surface(self, cell_x: int, cell_z: int, width: int, height: int) -> NDArray[np.uint8]:
         grid = np.full((height + 8, width + 8), UNKNOWN, np.uint8)
         for place, cells in self._cells_in(cell_x, cell_z, width, height):

@@ -77,7 +77,6 @@ def grow_flora() -> Flora:
 @kernel
 def set_plants(
     blocks: Blocks,
-    mixed: NDArray[np.bool_],
     plan: Plan,
     key: int,
     chunk_x: int,
@@ -128,4 +127,3 @@ def set_plants(
                         continue
                 if ranks[block] > ranks[blocks[y, z, x]]:
                     blocks[y, z, x] = block
-                    mixed[y >> 4] = True

@@ -28,17 +28,17 @@ _RUGGED, _FIELDS = 11, 12
 # Each octave's field, wavelength in blocks and amplitude.
 _OCTAVES = np.array(
     [
-        (_HILLS, 70, 3.6),
-        (_HILLS, 27, 2.2),
-        (_HILLS, 11, 1.0),
-        (_CLIFF, 45, 45),
-        (_CRAGS, 90, 1),
-        (_BANK, 60, 1),
+        (_HILLS, 80, 5.0),
+        (_HILLS, 29, 2.2),
+        (_HILLS, 11, 1.1),
+        (_CLIFF, 37, 37),
+        (_CRAGS, 70, 1),
+        (_BANK, 41, 1),
         (_PATCH, 13, 1),
         (_RAVINE, 170, 170),
-        (_RIFTS, 130, 1),
+        (_RIFTS, 110, 1),
         (_TUNNEL, 85, 85),
-        (_DIP, 47, 1),
+        (_DIP, 31, 1),
         (_CAVE, 150, 150),
         (_LEVEL, 210, 1),
     ],
@@ -104,10 +104,20 @@ def _dig_pool(plan: Plan, bits: int) -> None:
                 plan[GROUND, z, x] = level - (3 if away < 6 else 1)
 
 
+@inner
+def _height(here: Floats) -> float:
+    """The hills, broken by cliffs and ledges, and raised into a bank along some shores."""
+    cliff = 9 * here[_RUGGED] * _ramp(2 * here[_CRAGS] - 0.1)
+    height = here[_HILLS] + cliff * (_ramp(here[_CLIFF] / 2 + 0.5) - 0.4)
+    ledge = 2.5 * here[_RUGGED] * _ramp(here[_RUGGED] - 0.7 + here[_DIP])
+    height += ledge * (_ramp(12 * here[_PATCH] - 3) - 0.15)
+    bank = 5 * min(here[_RUGGED], 1.1) * _ramp(2.5 * here[_BANK] - 0.3)
+    return height + bank * _ramp(12 * (height - SEA)) * _ramp(1 - (height - SEA) / 10)  # type: ignore[no-any-return]
+
+
 @kernel
 def draw_plan(
     plan: Plan,
-    nodes: Floats,
     key: int,
     chunk_x: int,
     chunk_z: int,
@@ -117,15 +127,10 @@ def draw_plan(
     first_x: int,
     first_z: int,
 ) -> None:
-    """Fill `plan[layer, z, x]` from grids of cells in which the plan starts at `first_x, first_z`.
-
-    `nodes` is room for [NODES + 1, NODES, 16] numbers.
-    """
+    """Fill `plan[layer, z, x]` from grids of cells, in which it starts at `first_x, first_z`."""
     block_x, block_z = chunk_x * 16 - MARGIN, chunk_z * 16 - MARGIN
-    for j in range(NODES):
-        for i in range(NODES):
-            for field in range(_FIELDS):
-                nodes[j, i, field] = 0
+    nodes = np.zeros((NODES + 2, NODES, _FIELDS), np.float32)
+    row, here = nodes[NODES], nodes[NODES + 1, 0]
     for octave in range(len(_OCTAVES)):
         _add_octave(nodes, octave, key, block_x, block_z)
     for j in range(NODES):
@@ -133,53 +138,42 @@ def draw_plan(
             rugged, base = ruggedness[first_z + j, first_x + i], heights[first_z + j, first_x + i]
             hills = nodes[j, i, _HILLS]
             # The game's terrain bulges further above its mean surface than it sinks below.
-            hills = (hills + 0.6 * max(hills, 0.0)) * rugged
-            nodes[j, i, _HILLS] = base - MIN_Y + hills - 0.5
+            hills += 0.15 * max(hills, 0.0) ** 2
+            nodes[j, i, _HILLS] = base - MIN_Y + hills * rugged
             nodes[j, i, _RUGGED] = rugged
             nodes[j, i, _CLIFF] += 5 * nodes[j, i, _PATCH]
-    row = nodes[NODES]
     for z in range(SIDE):
         j, v = z >> 2, np.float32((z & 3) / 4)
         for i in range(NODES):
-            for field in range(_FIELDS):
-                row[i, field] = (
-                    nodes[j, i, field] + (nodes[j + 1, i, field] - nodes[j, i, field]) * v
-                )
+            for f in range(_FIELDS):
+                row[i, f] = nodes[j, i, f] + (nodes[j + 1, i, f] - nodes[j, i, f]) * v
         for x in range(SIDE):
             i, u = x >> 2, np.float32((x & 3) / 4)
-
-            def at(field: int) -> float:
-                return row[i, field] + (row[i + 1, field] - row[i, field]) * u  # type: ignore[no-any-return]  # noqa: B023
-
-            smooth = at(_HILLS)
-            cliff = 7 * at(_RUGGED) * _ramp(3 * at(_CRAGS) - 0.3)
-            height = smooth + cliff * (_ramp(at(_CLIFF) / 2 + 0.5) - 0.35)
-            bank = 4 * min(at(_RUGGED), 1.5) * _ramp(3 * at(_BANK) - 0.2)
-            height += bank * _ramp(2 * (height - SEA)) * _ramp(1 - (height - SEA) / 12)
-            ground = min(int(height), HIGHEST)
+            for f in range(_FIELDS):
+                here[f] = row[i, f] + (row[i + 1, f] - row[i, f]) * u
+            plan[GROUND, z, x] = min(int(_height(here)), HIGHEST)
+            # A block belongs to the nearest cell, give or take, so borders are ragged.
             bits = roll(key, block_x + x, block_z + z)
-            plan[GROUND, z, x] = ground
-            plan[BIOME, z, x] = biomes[
-                first_z + (z + bits % 2 >> 2), first_x + (x + (bits >> 1) % 2 >> 2)
-            ]
-            plan[PATCH, z, x] = int(1000 * at(_PATCH))
-            plan[POOL, z, x] = 0
-            for layer in range(RAVINE, LAYERS):
+            cell_z, cell_x = (z + (bits & 1)) >> 2, (x + (bits >> 1 & 1)) >> 2
+            plan[BIOME, z, x] = biomes[first_z + cell_z, first_x + cell_x]
+            plan[PATCH, z, x] = int(1000 * here[_PATCH])
+            for layer in range(POOL, LAYERS):
                 plan[layer, z, x] = 0
 
-            room = 14 * _ramp(6 * at(_RIFTS) - 2.2) - at(_RAVINE) ** 2
+            # `room` is the square of a hollow's radius, less that of the distance to its axis.
+            room = 14 * _ramp(6 * here[_RIFTS] - 1.9) - here[_RAVINE] ** 2
             if room > 0:
-                middle = smooth - 14 + 16 * at(_DIP)
-                plan[RAVINE, z, x] = int(middle - 5 * math.sqrt(room))
+                middle = here[_HILLS] - 14 + 16 * here[_DIP]
+                plan[RAVINE, z, x] = int(middle - 4 * math.sqrt(room))
                 plan[RAVINE + 1, z, x] = int(middle + 7 * math.sqrt(room))
-            room = 9 * _ramp(1.2 - 4 * at(_RIFTS)) - at(_TUNNEL) ** 2
+            room = 11 * _ramp(1.2 - 4 * here[_RIFTS]) - here[_TUNNEL] ** 2
             if room > 0:
-                middle = smooth - 9 + 22 * at(_DIP)
+                middle = here[_HILLS] - 8 + 20 * here[_DIP]
                 plan[TUNNEL, z, x] = int(middle - 0.8 * math.sqrt(room))
                 plan[TUNNEL + 1, z, x] = int(middle + math.sqrt(room))
-            room = 10 + 90 * _ramp(3 * at(_BANK) - 0.6) - at(_CAVE) ** 2
+            room = 10 + 90 * _ramp(3 * here[_CRAGS] - 0.6) - here[_CAVE] ** 2
             if room > 0:
-                middle = min(max(38 + 90 * at(_LEVEL), 10.0), smooth - 25)
+                middle = min(max(38 + 90 * here[_LEVEL], 10.0), here[_HILLS] - 25)
                 plan[CAVE, z, x] = max(int(middle - 0.6 * math.sqrt(room)), 5)
                 plan[CAVE + 1, z, x] = int(middle + 0.8 * math.sqrt(room))
     bits = roll(key + 1, chunk_x, chunk_z)

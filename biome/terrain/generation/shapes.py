@@ -131,7 +131,7 @@ def _giant_jungle(rng: Random) -> Shape:
 
 def _jungle_bush(rng: Random) -> Shape:
     shape = _post("jungle_log", 1)
-    _crown(shape, "oak", 0, 0, 0, rng.choice((2.3, 2.9)), rng.choice((1, 1.5)), 0)
+    _crown(shape, "oak", 0, 0, 0, rng.choice((2.3, 2.9)), rng.choice((1.5, 2.3)), 1)
     return shape
 
 
@@ -144,7 +144,7 @@ def _swamp_oak(rng: Random) -> Shape:
 
 def _mangrove(rng: Random) -> Shape:
     lift = rng.randint(2, 5)
-    tree = _branching_tree("mangrove", (2.5, 2.9, 1.5), rng)
+    tree = _branching_tree("mangrove", (2.9, 3.3, 2), rng)
     shape = {(x, y + lift, z): state for (x, y, z), state in tree.items()}
     shape[0, lift - 1, 0] = "mangrove_roots"
     for dx, dz in _SIDES:

@@ -77,7 +77,6 @@ LUMPS = _CUBE[np.argsort(_SPREADS, axis=1)]
 @kernel
 def scatter_veins(
     blocks: Blocks,
-    mixed: NDArray[np.bool_],
     plan: Plan,
     key: int,
     phase: int,
@@ -108,4 +107,3 @@ def scatter_veins(
                     rock = blocks[y, z, x]
                     if rock == STONE or rock == DEEPSLATE:  # noqa: PLR1714, SIM109
                         blocks[y, z, x] = kinds[kind, rock - STONE]
-                        mixed[section] = True
