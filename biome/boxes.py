@@ -11,8 +11,9 @@ from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from biome.kernels import inner, kernel
 
 _UNIT = 10_000
 _REACH = 12_000  # No box goes further from zero.
@@ -55,31 +56,28 @@ def load_boxes() -> Boxes:
     return Boxes(bounds, biomes, hull, caves, ranks, strides, first.reshape(2, -1))
 
 
-_inner = njit(nogil=True, error_model="numpy", no_cpython_wrapper=True)
-
-
-@_inner
+@inner
 def _quantised(value: float) -> int:
     return int(np.float32(value) * np.float32(_UNIT))
 
 
-@_inner
+@inner
 def _depth(offset: float, cell_y: int) -> int:
     return _quantised(1.0 - cell_y / 32 - 83 / 160 + (offset + np.float32(0.015)))
 
 
-@_inner
+@inner
 def _gap_squared(value: int, low: int, high: int) -> int:
     gap = max(max(low - value, value - high), 0)
     return gap * gap
 
 
-@_inner
+@inner
 def _rank_index(value: float) -> np.uint32:
     return np.uint32(min(max(_quantised(value), -_REACH), _REACH) + _REACH)
 
 
-@njit(nogil=True, cache=True, error_model="numpy")
+@kernel
 def fill_surface(biomes: NDArray[np.uint8], heights: Floats, climate: Floats, boxes: Boxes) -> None:
     """Biome at cell y 63 and ground height, from `climate[layer, z, x]`.
 
@@ -96,7 +94,7 @@ def fill_surface(biomes: NDArray[np.uint8], heights: Floats, climate: Floats, bo
             heights[z, x] = _depth(climate[_DEPTH, z, x], np.int64(0)) / 76
 
 
-@njit(nogil=True, cache=True, error_model="numpy")
+@kernel
 def fill_volume(biomes: NDArray[np.uint8], cell_y: int, climate: Floats, boxes: Boxes) -> None:
     """Fill `biomes[y, z, x]` upward from `cell_y`, caves included."""
     bounds, hull = boxes.bounds, boxes.hull

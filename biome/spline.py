@@ -6,9 +6,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from biome.kernels import kernel
 from biome.octaves import CONTINENTALNESS, EROSION, WEIRDNESS
 
 _INPUTS = ("continentalness", "erosion", "ridges")
@@ -45,7 +45,7 @@ def _pieces() -> _Pieces:
     return _Pieces(np.array(links), np.array(shapes, np.float32), np.array(constants, np.float32))
 
 
-@njit(nogil=True, cache=True, error_model="numpy")
+@kernel
 def _evaluate(
     offsets: Floats,
     inputs: Floats,

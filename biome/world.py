@@ -9,16 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from biome.boxes import fill_surface, fill_volume, load_boxes
-from biome.noise import TILE_CELLS, climate_patches, to_rows
+from biome.noise import TILE_CELLS, fill_climate, to_patches, to_rows
 from biome.octaves import draw_octaves
 from biome.seed import SEEDS
 from biome.spline import ground_offsets
-from biome.tiling import overlaps
+from biome.tiling import Window, checked_window, overlaps
 
 CELL_YS = range(-16, 80)
-# Past the world border, at 7,499,996, so that a window round any legal position is served.
-MAX_CELL = 2**23
-MAX_BYTES = 2**30
 
 # The caches serve every World of the process, so their bounds hold however many are alive:
 # 80 MB of maps and 48 MB of climate.
@@ -45,10 +42,9 @@ _octaves = lru_cache(256)(draw_octaves)
 @lru_cache(_CLIMATE_TILES)
 def _climate_tile(seed: int, tile_x: int, tile_z: int) -> Floats:
     """The five noises and the ground offset, as [layer, z, x]."""
-    noises = climate_patches(_octaves(seed), tile_x * TILE_CELLS, tile_z * TILE_CELLS)
-    layers = np.empty((len(noises) + 1, *noises.shape[1:]), np.float32)
-    layers[:-1] = noises
-    layers[-1] = ground_offsets(layers)
+    layers = np.empty((len(Climate._fields) + 1, TILE_CELLS**2), np.float32)
+    fill_climate(layers, _octaves(seed), tile_x * TILE_CELLS, tile_z * TILE_CELLS)
+    layers[-1] = ground_offsets(to_patches(layers)).ravel()
     return to_rows(layers)
 
 
@@ -58,21 +54,6 @@ def _map_tile(seed: int, tile_x: int, tile_z: int) -> tuple[NDArray[np.uint8], F
     heights = np.empty((TILE_CELLS, TILE_CELLS), np.float32)
     fill_surface(biomes, heights, _climate_tile.__wrapped__(seed, tile_x, tile_z), load_boxes())
     return biomes, heights
-
-
-def _checked(cell_x: int, cell_z: int, width: int, height: int, cell_bytes: int) -> list[int]:
-    """The window in Python's integers, since numpy's small ones would wrap."""
-    window = cell_x, cell_z, width, height = [*map(operator.index, (cell_x, cell_z, width, height))]
-    if width < 0 or height < 0:
-        raise ValueError(f"a window cannot be {width}×{height} cells; give sizes of 0 or more")
-    if min(cell_x, cell_z) < -MAX_CELL or max(cell_x + width, cell_z + height) > MAX_CELL:
-        raise ValueError(
-            f"the window at cell ({cell_x}, {cell_z}) reaches past the world border; "
-            f"stay within ±{MAX_CELL:,} cells of 4 blocks"
-        )
-    if width * height * cell_bytes > MAX_BYTES:
-        raise ValueError(f"{width}×{height} cells would take over 1 GiB; ask for them in parts")
-    return window
 
 
 def _floods(width: int, height: int, capacity: int) -> bool:
@@ -96,19 +77,19 @@ class World:
 
     def surface(self, cell_x: int, cell_z: int, width: int, height: int) -> NDArray[np.uint8]:
         """Ids into `NAMES` at cell y 63, indexed [z, x]."""
-        return self._map_layer(0, np.uint8, cell_x, cell_z, width, height)
+        return self._map_layer(0, np.uint8, (cell_x, cell_z, width, height))
 
     def heights(self, cell_x: int, cell_z: int, width: int, height: int) -> Floats:
         """Approximate ground height in blocks (the bed, under water), indexed [z, x]."""
-        return self._map_layer(1, np.float32, cell_x, cell_z, width, height)
+        return self._map_layer(1, np.float32, (cell_x, cell_z, width, height))
 
     def climate(self, cell_x: int, cell_z: int, width: int, height: int) -> Climate:
         """The noises that the biomes and heights come from."""
-        return Climate(*self._layers(*_checked(cell_x, cell_z, width, height, 24))[:-1])
+        return Climate(*self._layers(*checked_window(cell_x, cell_z, width, height, 24))[:-1])
 
     def biome_volume(self, cell_x: int, cell_z: int, width: int, height: int) -> NDArray[np.uint8]:
         """Ids into `NAMES` for every y of `CELL_YS`, caves included, indexed [y, z, x]."""
-        layers = self._layers(*_checked(cell_x, cell_z, width, height, 24 + len(CELL_YS)))
+        layers = self._layers(*checked_window(cell_x, cell_z, width, height, 24 + len(CELL_YS)))
         biomes = np.empty((len(CELL_YS), height, width), np.uint8)
         fill_volume(biomes, CELL_YS.start, layers, load_boxes())
         return biomes
@@ -118,9 +99,8 @@ class World:
         layer = min(max(operator.index(cell_y), CELL_YS[0]), CELL_YS[-1]) - CELL_YS.start
         return int(self.biome_volume(cell_x, cell_z, 1, 1)[layer, 0, 0])
 
-    def _map_layer(self, layer: int, dtype: type[_Value], *window: int) -> NDArray[_Value]:
-        cell_x, cell_z, width, height = window
-        cell_x, cell_z, width, height = _checked(cell_x, cell_z, width, height, dtype().itemsize)
+    def _map_layer(self, layer: int, dtype: type[_Value], window: Window) -> NDArray[_Value]:
+        cell_x, cell_z, width, height = checked_window(*window, dtype().itemsize)
         make = _map_tile.__wrapped__ if _floods(width, height, _MAP_TILES) else _map_tile
         grid = np.empty((height, width), dtype)
         for tile_x, tile_z, source, target in overlaps(cell_x, cell_z, width, height, TILE_CELLS):
