@@ -1,0 +1,194 @@
+"""Which cells a bot's eyes can see: sight lines over a height field, within the loaded chunks.
+
+A line runs to each cell's ground and, where something stands on it, to the top of that. The cell
+in which a line ends, at its target or at an obstacle, is seen. The field records the gaps in the
+64 blocks below its top, so a bot sees out from under a canopy or an overhang.
+
+A lookout holds the world. Give a policy only the `SeenMap` that its sightings go into.
+"""
+
+import math
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from biome.atlas import CELL_BLOCKS, UNKNOWN, Atlas
+from biome.columns import MIN_Y, Column, Terrain
+from biome.kernels import inner, kernel
+from biome.seen import Sighting
+from biome.terrain.materials import Material, material
+from biome.terrain.sections import decode_blocks
+
+EYE_HEIGHT = 1.62
+VIEW_CHUNKS = 6
+
+_CHUNK_CELLS = 16 // CELL_BLOCKS
+_SEA_SURFACE_Y = 63
+_SURFACE_CELL = (252 - MIN_Y) // CELL_BLOCKS
+# A line aims this far above the ground, or it would graze the blocks before its target.
+_AIM_BLOCKS = 0.5
+_GAP_BLOCKS = 64
+_OPAQUE, _FLOOR, _BED = 1, 2, 4
+
+# One post of the field. `top` is above the highest opaque block, and bit n of `gaps` is set if the
+# nth block below it is clear. `floor` is the ground or the water on it, and `bed` is the ground.
+_POST = np.dtype(
+    [("gaps", "u8"), ("top", "f4"), ("floor", "f4"), ("bed", "f4"), ("biome", "u1")], align=True
+)
+_NOTHING = np.array((0, np.nan, np.nan, np.nan, UNKNOWN), _POST)
+
+Field = NDArray[np.void]
+Point = tuple[float, float, float]
+
+
+@inner
+def _end_of_line(field: Field, eye: Point, x: int, y: float, z: int) -> tuple[int, int]:
+    """The first post that stops the line from the eye to height `y` over post (x, z)."""
+    run_x, rise, run_z = x + 0.5 - eye[0], y - eye[1], z + 0.5 - eye[2]
+    steps = int(max(abs(run_x), abs(run_z))) + 1
+    run_x, rise, run_z = run_x / steps, rise / steps, run_z / steps
+    for step in range(1, steps):
+        here_x, here_z = int(eye[0] + step * run_x), int(eye[2] + step * run_z)
+        post = field[np.uint32(here_z), np.uint32(here_x)]
+        below = post["top"] - (eye[1] + step * rise)
+        if below > 0 and (below >= _GAP_BLOCKS or not post["gaps"] >> np.uint64(below) & 1):
+            return here_x, here_z
+    return x, z
+
+
+@kernel
+def _look(
+    biomes: NDArray[np.uint8], heights: NDArray[np.float32], field: Field, eye: Point
+) -> None:
+    """Copy the cells that are in sight. The eye's x and z count posts from the field's corner."""
+    posts = len(field) // len(biomes)
+    for cell_z in range(len(biomes)):
+        for cell_x in range(len(biomes)):
+            x, z = cell_x * posts + posts // 2, cell_z * posts + posts // 2
+            floor, top = field[z, x]["floor"], field[z, x]["top"]
+            for y in (floor + _AIM_BLOCKS, top - _AIM_BLOCKS):
+                if y > floor and biomes[cell_z, cell_x] == UNKNOWN:
+                    end_x, end_z = _end_of_line(field, eye, x, y, z)
+                    biomes[end_z // posts, end_x // posts] = field[end_z, end_x]["biome"]
+    own_x, own_z = int(eye[0]), int(eye[2])
+    biomes[own_z // posts, own_x // posts] = field[own_z, own_x]["biome"]
+    for cell_z in range(len(biomes)):
+        for cell_x in range(len(biomes)):
+            bed = field[cell_z * posts + posts // 2, cell_x * posts + posts // 2]["bed"]
+            heights[cell_z, cell_x] = np.nan if biomes[cell_z, cell_x] == UNKNOWN else bed
+
+
+@kernel
+def _survey(field: Field, blocks: NDArray[np.uint16], traits: NDArray[np.uint8]) -> None:
+    """Fill one chunk's posts from `blocks[y, z, x]`, scanning down from the sky."""
+    for z in range(16):
+        for x in range(16):
+            post = field[z, x]
+            found, top = np.int64(0), np.int64(-1)
+            for y in range(len(blocks) - 1, -1, -1):
+                trait = np.int64(traits[blocks[y, z, x]])
+                if trait | found != found:
+                    new = trait & ~found
+                    found = found | trait
+                    if new & _OPAQUE:
+                        post["top"], top = y + 1 + MIN_Y, y
+                    if new & _FLOOR:
+                        post["floor"] = y + 1 + MIN_Y
+                    if new & _BED:
+                        post["bed"] = y + 1 + MIN_Y
+                if 0 < top - y < _GAP_BLOCKS and not trait & _OPAQUE:
+                    post["gaps"] |= np.uint64(1) << np.uint64(top - y)
+                if found & _BED and top - y >= _GAP_BLOCKS:
+                    break
+
+
+def _traits(state: str) -> int:
+    kind = material(state)
+    if kind == Material.GROUND:
+        return _FLOOR | _BED | (0 if "glass" in state or "barrier" in state else _OPAQUE)
+    if kind in (Material.LAVA, Material.ICE) or state == "powder_snow":
+        return _FLOOR | _OPAQUE
+    return {Material.WATER: _FLOOR, Material.LEAVES: _OPAQUE, Material.STEM: _OPAQUE}.get(kind, 0)
+
+
+class _Lookout:
+    """Looks over the square of chunks round a bot. It serves one bot, and one thread at a time."""
+
+    def __init__(self, view_chunks: int) -> None:
+        self._view_chunks = view_chunks
+        self._side_chunks = 2 * view_chunks + 1
+        self._corner: tuple[int, int] | None = None
+
+    def look(self, x: float, y: float | None, z: float) -> Sighting:
+        """What a bot with its feet here sees. With no `y` it stands on the ground or the water."""
+        chunk_x, chunk_z = corner = tuple(math.floor(at / 16) - self._view_chunks for at in (x, z))
+        if corner != self._corner:
+            self._field = self._field_from(chunk_x, chunk_z)
+            self._corner = chunk_x, chunk_z
+        posts_per_block = len(self._field) / (16 * self._side_chunks)
+        post_x, post_z = (x - 16 * chunk_x) * posts_per_block, (z - 16 * chunk_z) * posts_per_block
+        if y is None:
+            y = self._field["floor"][int(post_z), int(post_x)]
+        side = self._side_chunks * _CHUNK_CELLS
+        biomes = np.full((side, side), UNKNOWN, np.uint8)
+        heights = np.full((side, side), np.nan, np.float32)
+        if math.isfinite(y):
+            _look(biomes, heights, self._field, (post_x, float(y) + EYE_HEIGHT, post_z))
+        return Sighting(chunk_x * _CHUNK_CELLS, chunk_z * _CHUNK_CELLS, biomes, heights)
+
+    def _field_from(self, chunk_x: int, chunk_z: int) -> Field:
+        raise NotImplementedError
+
+
+class TerrainLookout(_Lookout):
+    """Sight over real blocks, one post to a block. It fetches chunks as they come into view."""
+
+    def __init__(self, terrain: Terrain, view_chunks: int = VIEW_CHUNKS) -> None:
+        super().__init__(view_chunks)
+        self._terrain = terrain
+        self._chunks: dict[tuple[int, int], Field] = {}
+
+    def _field_from(self, chunk_x: int, chunk_z: int) -> Field:
+        side = self._side_chunks
+        wanted = list(product(range(chunk_x, chunk_x + side), range(chunk_z, chunk_z + side)))
+        batch = self._terrain.columns([chunk for chunk in wanted if chunk not in self._chunks])
+        # A margin of one chunk spares a bot on a chunk's border from fetching over and over.
+        self._chunks = {
+            (x, z): posts
+            for (x, z), posts in self._chunks.items()
+            if -1 <= x - chunk_x <= side and -1 <= z - chunk_z <= side
+        }
+        self._add(batch.columns, batch.states)
+        # numpy copies records field by field, and plain bytes many times faster.
+        field = np.empty((side, 16, side, 16 * _POST.itemsize), np.uint8)
+        nothing = np.full(16, _NOTHING)
+        for x, z in wanted:
+            field[z - chunk_z, :, x - chunk_x] = self._chunks.get((x, z), nothing).view(np.uint8)
+        return field.reshape(16 * side, -1).view(_POST)
+
+    def _add(self, columns: list[Column], states: Sequence[str]) -> None:
+        traits = np.array([_traits(state) for state in states], np.uint8)
+        for column in columns:
+            posts = self._chunks[column.chunk_x, column.chunk_z] = np.full((16, 16), _NOTHING)
+            _survey(posts, decode_blocks(column.blocks), traits)
+            cells = np.frombuffer(column.biomes, np.uint8).reshape(-1, 4, 4)[_SURFACE_CELL]
+            posts["biome"] = cells.repeat(CELL_BLOCKS, 0).repeat(CELL_BLOCKS, 1)
+
+
+class AtlasLookout(_Lookout):
+    """Sight over approximate heights, one post to a cell, with no trees: for the simulator."""
+
+    def __init__(self, atlas: Atlas, view_chunks: int = VIEW_CHUNKS) -> None:
+        super().__init__(view_chunks)
+        self._atlas = atlas
+
+    def _field_from(self, chunk_x: int, chunk_z: int) -> Field:
+        side = self._side_chunks * _CHUNK_CELLS
+        window = chunk_x * _CHUNK_CELLS, chunk_z * _CHUNK_CELLS, side, side
+        field = np.zeros((side, side), _POST)
+        field["biome"] = self._atlas.surface(*window)
+        field["top"] = field["bed"] = self._atlas.heights(*window)
+        field["floor"] = np.maximum(field["bed"], _SEA_SURFACE_Y)
+        return field

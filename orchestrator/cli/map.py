@@ -1,0 +1,67 @@
+"""Draw a seed's biomes as a PNG with a legend, or save them as an .npz."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from biome.seed import parse_seed
+from orchestrator.errors import UserError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("seed", metavar="SEED", help="a signed 64-bit number, or text:WORDS")
+    parser.add_argument(
+        "--radius",
+        type=int,
+        default=2000,
+        metavar="BLOCKS",
+        help="from the centre to each edge, up to 50000 (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--centre",
+        "--center",
+        type=int,
+        nargs=2,
+        default=(0, 0),
+        metavar=("X", "Z"),
+        help="the block in the middle (default: 0 0)",
+    )
+    parser.add_argument(
+        "--out", type=Path, required=True, metavar="FILE", help="a .png or an .npz file"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from biome.picture import Square, write_npz, write_png
+
+    out: Path = args.out.expanduser()
+    write = {".png": write_png, ".npz": write_npz}.get(out.suffix.lower())
+    if write is None:
+        raise UserError(f"cannot tell which format {out} should have; end it in .png or .npz")
+    try:
+        square = Square(parse_seed(args.seed), args.radius, *args.centre)
+    except ValueError as error:
+        raise UserError(str(error)) from error
+    console = Console(stderr=True)
+    try:
+        if out.is_dir():
+            raise UserError(f"{out} is a folder; give --out the name of a file")
+        out.parent.mkdir(parents=True, exist_ok=True)
+        # An earlier map of this name stays whole until the new one is complete.
+        with (
+            tempfile.TemporaryDirectory(prefix=".map-", dir=out.parent) as folder,
+            Progress(console=console, transient=True, disable=not console.is_terminal) as progress,
+        ):
+            task = progress.add_task("Mapping", total=1)
+            with Path(folder, out.name).open("wb") as file:
+                write(file, square, lambda share: progress.update(task, completed=share))
+            Path(folder, out.name).replace(out)
+    except OSError as error:
+        reason = "its folder is a file" if isinstance(error, FileExistsError) else error.strerror
+        raise UserError(f"cannot write {out}: {reason}; give --out another place") from error
+    xs, zs = square.cells
+    print(f"Wrote {out}: seed {square.seed}, {len(xs):,}×{len(zs):,} cells of 4×4 blocks")
+    return 0
