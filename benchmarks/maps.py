@@ -38,7 +38,9 @@ def main() -> None:
 
     started = time.process_time()
     World(args.seed ^ 1).surface(0, 0, 1, 1)
-    print(f"loading or compiling the kernels: {time.process_time() - started:.1f} CPU-s, not counted")
+    print(
+        f"loading or compiling the kernels: {time.process_time() - started:.1f} CPU-s, not counted"
+    )
     generator = cubiomes.Generator(cubiomes.MCVersion.MC_1_20)
     generator.apply_seed(cubiomes.Dimension.DIM_OVERWORLD, args.seed % 2**64)
     their_ids = np.array([cubiomes.BiomeID[_THEIR_NAMES.get(name, name)] for name in NAMES])

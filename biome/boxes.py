@@ -112,7 +112,8 @@ def fill_volume(biomes: NDArray[np.uint8], cell_y: int, climate: Floats, boxes: 
             for y in range(len(biomes)):
                 depth = depths[y] = _depth(climate[_DEPTH, z, x], cell_y + y)
                 scores[y] = outside * _BOXES + min(
-                    depth * depth * _BOXES + top, (depth - _UNIT) * (depth - _UNIT) * _BOXES + bottom
+                    depth * depth * _BOXES + top,
+                    (depth - _UNIT) * (depth - _UNIT) * _BOXES + bottom,
                 )
             for box in boxes.caves:
                 aside = 0

@@ -107,7 +107,9 @@ def write_png(file: BinaryIO, square: Square, progress: Progress = float) -> Non
     page.paste(land, (left, top))
     pen = ImageDraw.Draw(page)
     pen.font = ImageFont.load_default(em)
-    title = f"Seed {square.seed}, Minecraft 1.20.1. North is up; x runs across and z down, in blocks."
+    title = (
+        f"Seed {square.seed}, Minecraft 1.20.1. North is up; x runs across and z down, in blocks."
+    )
     pen.text((left, em), title, _INK)
     pixels_per_block = zoom / stride / CELL_BLOCKS
     bottom = top + land.height

@@ -49,4 +49,6 @@ def _fault(text: str) -> str:
         return "is in scientific notation, which loses digits; copy the whole number from /seed"
     if _PUNCTUATED_NUMBER.fullmatch(text):
         return "is not a plain whole number; write only its digits and its sign"
-    return f"is not a number; give a whole number, or {TEXT_PREFIX}WORDS to hash words like the game"
+    return (
+        f"is not a number; give a whole number, or {TEXT_PREFIX}WORDS to hash words like the game"
+    )

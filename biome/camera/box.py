@@ -1,0 +1,135 @@
+"""The dense box of block ids that a camera looks into.
+
+It wraps round in x and z, so moving it copies nothing: a chunk that comes into view takes the place
+of one that left. Each air id names an aligned box of air round it, which a ray crosses in one step.
+"""
+
+import math
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from biome.camera.looks import FIRST_BLOCK, Looks
+from biome.columns import MIN_Y, Batch
+from biome.kernels import inner, kernel
+from biome.terrain.sections import HEIGHT, decode_blocks
+
+MAX_VIEW_CHUNKS = 16
+
+# An air id is log2 of its box's width, plus 8 × log2 of its height. The later of these wins.
+_AIR_BOXES = np.array([(1, 0), (2, 0), (3, 0), (2, 2), (4, 0), (3, 2), (4, 2), (4, 4)])
+_EMPTY_SECTION = 4 + 8 * 4
+
+Blocks = NDArray[np.uint16]
+
+
+@inner
+def _is_air(blocks: Blocks, x: int, y: int, z: int, width: int, height: int) -> bool:
+    for dy in range(height):
+        for dz in range(width):
+            for dx in range(width):
+                if blocks[np.uint32(y + dy), np.uint32(z + dz), np.uint32(x + dx)] >= FIRST_BLOCK:
+                    return False
+    return True
+
+
+@kernel
+def _mark_air(blocks: Blocks, first_x: int, first_y: int, first_z: int) -> None:
+    """Give the air in one section of `blocks[y, z, x]` its ids."""
+    for y in range(first_y, first_y + 16):
+        for z in range(first_z, first_z + 16):
+            for x in range(first_x, first_x + 16):
+                blocks[y, z, x] *= blocks[y, z, x] >= FIRST_BLOCK
+    for size in range(len(_AIR_BOXES)):
+        width, height = 1 << _AIR_BOXES[size, 0], 1 << _AIR_BOXES[size, 1]
+        air = _AIR_BOXES[size, 0] + 8 * _AIR_BOXES[size, 1]
+        for y in range(first_y, first_y + 16, height):
+            for z in range(first_z, first_z + 16, width):
+                for x in range(first_x, first_x + 16, width):
+                    if _is_air(blocks, x, y, z, width, height):
+                        blocks[y : y + height, z : z + width, x : x + width] = air
+
+
+class BlockBox:
+    """The chunks within `view_chunks` of a centre. One that is not loaded looks like air.
+
+    It serves one thread at a time.
+    """
+
+    def __init__(self, view_chunks: int = 4) -> None:
+        if not 1 <= view_chunks <= MAX_VIEW_CHUNKS:
+            raise ValueError(
+                f"a camera cannot see {view_chunks} chunks; give 1 to {MAX_VIEW_CHUNKS}"
+            )
+        self.view_chunks = view_chunks
+        self.side_blocks = 16 * (2 * view_chunks + 1)
+        self.looks = Looks()
+        # One spare layer on top lets a ray ask what lies above any block.
+        shape = HEIGHT + 1, self.side_blocks, self.side_blocks
+        self.blocks: Blocks = np.full(shape, _EMPTY_SECTION, np.uint16)
+        """Indexed [y - MIN_Y, z mod side, x mod side]."""
+        self._centre = 0, 0
+        self._layers: dict[tuple[int, int], int] = {}
+
+    @property
+    def layers(self) -> int:
+        """How many layers from the bottom hold every block."""
+        return max(self._layers.values(), default=0)
+
+    def reach_blocks(self, x: float, z: float) -> float:
+        """How far the box goes on every side of a point, up to the view distance."""
+        off_centre = max(abs(x - 16 * self._centre[0] - 8), abs(z - 16 * self._centre[1] - 8))
+        return min(16.0 * self.view_chunks, self.side_blocks / 2 - off_centre)
+
+    def move_to(self, x: float, z: float) -> list[tuple[int, int]]:
+        """Centre the box on this point's chunk. Returns the chunks that it lacks."""
+        centre = math.floor(x / 16), math.floor(z / 16)
+        if centre != self._centre:
+            self._centre = centre
+            for chunk in [chunk for chunk in self._layers if not self._holds(*chunk)]:
+                self.unload(*chunk)
+        if len(self._layers) == (self.side_blocks // 16) ** 2:
+            return []
+        spans = (range(at - self.view_chunks, at + self.view_chunks + 1) for at in centre)
+        return [(x, z) for x, z in product(*spans) if (x, z) not in self._layers]
+
+    def load(self, batch: Batch) -> None:
+        """Put in or replace whole columns. Those outside the box are passed over."""
+        for column in batch.columns:
+            if not self._holds(column.chunk_x, column.chunk_z):
+                continue
+            states = decode_blocks(column.blocks)
+            ids = np.zeros(len(batch.states), np.uint16)
+            for state in np.flatnonzero(np.bincount(states.ravel())):
+                ids[state] = self.looks.id_of(batch.states[state])
+            blocks = ids.take(states)
+            filled = np.flatnonzero(blocks.reshape(HEIGHT, -1).max(axis=1))
+            layers = int(filled[-1]) + 1 if len(filled) else 0
+            for y in range(0, layers, 16):
+                _mark_air(blocks, 0, y, 0)
+            blocks[layers + -layers % 16 :] = _EMPTY_SECTION
+            self._column(column.chunk_x, column.chunk_z)[:] = blocks
+            self._layers[column.chunk_x, column.chunk_z] = layers
+
+    def unload(self, chunk_x: int, chunk_z: int) -> None:
+        if self._layers.pop((chunk_x, chunk_z), None) is not None:
+            self._column(chunk_x, chunk_z)[:] = _EMPTY_SECTION
+
+    def set_block(self, x: int, y: int, z: int, state: str) -> None:
+        """Change one block. One outside the loaded chunks is passed over."""
+        chunk, layer = (x // 16, z // 16), y - MIN_Y
+        if chunk in self._layers and 0 <= layer < HEIGHT:
+            x, z = x % self.side_blocks, z % self.side_blocks
+            self.blocks[layer, z, x] = self.looks.id_of(state)
+            _mark_air(self.blocks, x & -16, layer & -16, z & -16)
+            self._layers[chunk] = max(self._layers[chunk], layer + 1)
+
+    def _holds(self, chunk_x: int, chunk_z: int) -> bool:
+        return (
+            max(abs(chunk_x - self._centre[0]), abs(chunk_z - self._centre[1])) <= self.view_chunks
+        )
+
+    def _column(self, chunk_x: int, chunk_z: int) -> Blocks:
+        x, z = 16 * chunk_x % self.side_blocks, 16 * chunk_z % self.side_blocks
+        return self.blocks[:HEIGHT, z : z + 16, x : x + 16]

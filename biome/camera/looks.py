@@ -1,0 +1,72 @@
+"""The table of what each block id looks like, which grows as states are met."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from biome.camera.paints import type_colour
+from biome.camera.shapes import MOST_BOXES, is_crossed, is_invisible, outline
+from biome.camera.textures import TEXELS, draw_faces
+from biome.terrain.materials import Material, material
+
+FIRST_BLOCK = 64
+"""Lower ids are air, and say how much more air lies round them."""
+
+_MOST_IDS = 2**16
+_LOOK = np.dtype(
+    [
+        ("wet", "?"),
+        ("crossed", "?"),
+        ("glows", "?"),
+        ("box_count", "u1"),
+        ("kind", "u4"),
+        ("boxes", "f4", (MOST_BOXES, 6)),
+        ("means", "f4", (4, 3)),
+        ("texels", "u1", (4, TEXELS, TEXELS, 4)),
+    ],
+    align=True,
+)
+_GLOWING = ("lava", "fire", "torch", "lantern", "glowstone", "light", "magma_block", "portal")
+
+
+def kind_of(name: str) -> int:
+    """`type_colour` as one little-endian number."""
+    return int.from_bytes(type_colour(name), "little")
+
+
+class Looks:
+    def __init__(self) -> None:
+        self.table: NDArray[np.void] = np.zeros(4 * FIRST_BLOCK, _LOOK)
+        self.names: dict[int, str] = {}
+        """By `kind_of`."""
+        self._ids: dict[str, int] = {}
+        self._next_id = FIRST_BLOCK
+        self.id_of("water")
+
+    def id_of(self, state: str) -> int:
+        """For a state such as `oak_log[axis=x]`, with or without `minecraft:`."""
+        if state not in self._ids:
+            name, _, listed = state.removeprefix("minecraft:").removesuffix("]").partition("[")
+            properties = dict(pair.partition("=")[::2] for pair in listed.split(","))
+            self._ids[state] = 0 if is_invisible(name) else self._add(name, properties)
+        return self._ids[state]
+
+    def _add(self, name: str, properties: dict[str, str]) -> int:
+        if self._next_id == _MOST_IDS:
+            raise ValueError("the camera has met over 65,000 block states; make a new BlockBox")
+        if self._next_id == len(self.table):
+            self.table = np.concatenate([self.table, np.zeros_like(self.table)])
+        look = self.table[self._next_id]
+        waterlogged = properties.get("waterlogged")
+        look["wet"] = waterlogged == "true" if waterlogged else material(name) == Material.WATER
+        look["crossed"] = is_crossed(name)
+        look["glows"] = name.endswith(_GLOWING)
+        look["kind"] = kind_of(name)
+        boxes = [] if look["crossed"] else outline(name, properties)
+        look["box_count"] = len(boxes)
+        look["boxes"][: len(boxes)] = np.reshape(boxes, (-1, 6)) / 16
+        look["texels"] = texels = draw_faces(name, properties)
+        opacity = texels[..., 3:] + 1e-6
+        look["means"] = (texels[..., :3] * opacity).sum((1, 2)) / opacity.sum((1, 2))
+        self.names[kind_of(name)] = name
+        self._next_id += 1
+        return self._next_id - 1

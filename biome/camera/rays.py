@@ -1,0 +1,162 @@
+"""The ray-caster.
+
+One ray's steps each wait for the last, so a batch of rays advances together, a step at a time and
+with no branches, and the processor overlaps them. Those that meet a block are then shaded.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from biome.camera.looks import FIRST_BLOCK
+from biome.camera.sky import Sky, Triple, haze, open_sky
+from biome.camera.surfaces import FACE_LIGHT, SPENT, Record, View, enter_box, gather, meet, record
+from biome.kernels import inner, kernel
+
+BATCH_RAYS = 128
+BODY = np.dtype([("low", "f8", 3), ("high", "f8", 3), ("colour", "f8", 3), ("kind", "u8")])
+"""An entity's box, relative to the eye."""
+
+# A step ends this far inside the next block, and no ray is flatter than this on any axis, so each
+# step gets somewhere.
+_NUDGE, _LEAST_SLOPE = 1e-6, 1e-6
+_NEAR_BLOCKS = 0.01
+
+Records = NDArray[np.void]
+Images = tuple[NDArray[np.uint8], NDArray[np.float32], NDArray[np.uint32]]
+"""Flat: three colours, a depth and a kind for each pixel."""
+
+
+@inner
+def _direction(view: View, row: int, column: int) -> Triple:
+    x = view.corner[0] + row * view.down[0] + column * view.right[0]
+    y = view.corner[1] + row * view.down[1] + column * view.right[1]
+    z = view.corner[2] + row * view.down[2] + column * view.right[2]
+    return (
+        math.copysign(max(abs(x), _LEAST_SLOPE), x),
+        math.copysign(max(abs(y), _LEAST_SLOPE), y),
+        math.copysign(max(abs(z), _LEAST_SLOPE), z),
+    )
+
+
+@kernel
+def cast_bodies(
+    images: Images, width: int, view: View, bodies: Records, patches: NDArray[np.int64]
+) -> None:
+    """Draw entities, unlit, for `cast_blocks` to draw over. `patches` bounds their pixels."""
+    rgb, depths, kinds = images
+    for index in range(len(bodies)):
+        body = bodies[index]
+        low = body["low"][0], body["low"][1], body["low"][2]
+        high = body["high"][0], body["high"][1], body["high"][2]
+        for row in range(patches[index, 1], patches[index, 3]):
+            for column in range(patches[index, 0], patches[index, 2]):
+                dx, dy, dz = _direction(view, row, column)
+                t, face = enter_box((1 / dx, 1 / dy, 1 / dz), low, high)
+                pixel = row * width + column
+                if t < depths[pixel]:
+                    depths[pixel], kinds[pixel] = t, body["kind"]
+                    for channel in range(3):
+                        rgb[3 * pixel + channel] = body["colour"][channel] * FACE_LIGHT[face]
+
+
+@inner
+def _start(ray: Record, view: View, row: int, column: int, layers: int, limit: float) -> None:
+    dx, dy, dz = _direction(view, row, column)
+    ray["dx"], ray["dy"], ray["dz"] = dx, dy, dz
+    ray["per_x"], ray["per_y"], ray["per_z"] = 1 / dx, 1 / dy, 1 / dz
+    level = dx * dx + dz * dz
+    ray["length"] = math.sqrt(level + dy * dy)
+    ray["far_share"] = math.sqrt(level) * (1 / view.far_blocks)
+    to_bottom, to_top = -view.eye[1] * ray["per_y"], (layers - view.eye[1]) * ray["per_y"]
+    ray["t"] = max(min(to_bottom, to_top) + _NUDGE, _NEAR_BLOCKS)
+    ray["end"] = min(max(to_bottom, to_top), 1 / ray["far_share"], limit)
+    ray["red"] = ray["green"] = ray["blue"] = ray["hazy"] = 0.0
+    ray["through"], ray["wet_until"], ray["depth"], ray["kind"] = 1.0, _NEAR_BLOCKS, math.inf, 0
+
+
+@inner
+def _block_at(ray: Record, eye: Triple, t: float) -> tuple[int, int, int]:
+    return int(eye[0] + t * ray["dx"]), int(eye[1] + t * ray["dy"]), int(eye[2] + t * ray["dz"])
+
+
+@inner
+def _leave(at: int, mask: int, eye: float, per: float) -> float:
+    """The t at which a ray leaves the aligned span of `mask` + 1 blocks round `at`."""
+    return ((at & ~mask) + (mask + 1) * (per > 0) - eye) * per
+
+
+@kernel
+def cast_blocks(
+    images: Images,
+    width: int,
+    view: View,
+    sky: Sky,
+    blocks: NDArray[np.uint16],
+    layers: int,
+    wrapped: NDArray[np.uint32],
+    looks: Records,
+    rays: Records,
+    queues: NDArray[np.uint32],
+) -> None:
+    """`wrapped` takes an x or a z to its index in `blocks`. `rays` and `queues` are scratch."""
+    rgb, depths, kinds = images
+    eye, water, flying, arrived = view.eye, looks[FIRST_BLOCK], queues[0], queues[1]
+    row = column = 0
+    for first in range(0, len(depths), BATCH_RAYS):
+        batch, count = min(BATCH_RAYS, len(depths) - first), 0
+        for index in range(batch):
+            ray = rays[index]
+            _start(ray, view, row, column, layers, depths[np.uint32(first + index)])
+            flying[np.uint32(count)] = index
+            count += ray["t"] < ray["end"]
+            row, column = (row, column + 1) if column + 1 < width else (row + 1, 0)
+
+        while count:
+            still, met = 0, 0
+            for place in range(count):
+                number = flying[place]
+                ray = rays[number]
+                x, y, z = _block_at(ray, eye, ray["t"])
+                block = blocks[np.uint32(y), wrapped[np.uint32(z)], wrapped[np.uint32(x)]]
+                is_air = block < FIRST_BLOCK
+                wide, high = (1 << (block & 7) * is_air) - 1, (1 << (block >> 3) * is_air) - 1
+                leave = min(
+                    _leave(x, wide, eye[0], ray["per_x"]),
+                    _leave(y, high, eye[1], ray["per_y"]),
+                    _leave(z, wide, eye[2], ray["per_z"]),
+                )
+                ray["block"], ray["entry"], ray["t"] = block, ray["t"], leave + _NUDGE
+                flying[np.uint32(still)] = arrived[np.uint32(met)] = number
+                still += is_air & (ray["t"] < ray["end"])
+                met += not is_air
+            for place in range(met):
+                number = arrived[place]
+                ray = rays[number]
+                look = looks[ray["block"]]
+                x, y, z = _block_at(ray, eye, ray["entry"])
+                submerged = look["wet"] and looks[blocks[y + 1, wrapped[z], wrapped[x]]]["wet"]
+                meet(ray, look, water, view, x, y, z, submerged)
+                flying[np.uint32(still)] = number
+                still += (ray["through"] >= SPENT) & (ray["t"] < ray["end"])
+            count = still
+
+        for index in range(batch):
+            ray, pixel = rays[index], np.uint64(first + index)
+            red, green, blue = (
+                np.uint32(3 * pixel),
+                np.uint32(3 * pixel + 1),
+                np.uint32(3 * pixel + 2),
+            )
+            if depths[pixel] * ray["far_share"] < 1:
+                body = float(rgb[red]), float(rgb[green]), float(rgb[blue])
+                gather(ray, body, view.light, 1.0, depths[pixel])
+                record(ray, kinds[pixel], depths[pixel])
+            per_length = 1 / ray["length"]
+            east, up = ray["dx"] * per_length, ray["dy"] * per_length
+            near, behind = haze(sky, up), open_sky(sky, east, up)
+            rgb[red] = ray["red"] + ray["hazy"] * near[0] + ray["through"] * behind[0]
+            rgb[green] = ray["green"] + ray["hazy"] * near[1] + ray["through"] * behind[1]
+            rgb[blue] = ray["blue"] + ray["hazy"] * near[2] + ray["through"] * behind[2]
+            depths[pixel], kinds[pixel] = ray["depth"], ray["kind"]

@@ -1,0 +1,159 @@
+"""What happens to a ray inside one block: its outline, its texture and its water.
+
+A ray gathers colour from front to back, and `through` is the share of the light still to come.
+Its direction is one block long along the view axis, so `t` is depth.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from biome.camera.sky import Triple
+from biome.camera.textures import BOTTOM, FACE_X, FACE_Z, TEXELS, TOP
+from biome.kernels import inner
+
+RAY = np.dtype(
+    [(name, "f8") for name in ("dx", "dy", "dz", "per_x", "per_y", "per_z", "t", "end", "entry")]
+    + [(name, "f8") for name in ("red", "green", "blue", "through", "hazy", "length", "far_share")]
+    + [("wet_until", "f8"), ("depth", "f8"), ("kind", "u4"), ("block", "u4")]
+)
+FACE_LIGHT = (0.62, 1.0, 0.8, 0.5)
+SPENT = 0.06
+
+_FOG_START = 0.7
+_WATER_LEVEL = 8 / 9
+_MURK_PER_BLOCK = 0.1
+_PLANT_LIGHT = 0.9
+
+Record = Any
+
+
+class View(NamedTuple):
+    """In the box's coordinates. `right` and `down` span one pixel, a block from the eye."""
+
+    eye: Triple
+    corner: Triple
+    right: Triple
+    down: Triple
+    pixel_blocks: float
+    far_blocks: float
+    light: float
+
+
+@inner
+def gather(ray: Record, colour: Triple, light: float, opacity: float, t: float) -> None:
+    """Add a surface, less what the distance hides in haze."""
+    fog = min(max((t * ray["far_share"] - _FOG_START) * (1 / (1 - _FOG_START)), 0.0), 1.0)
+    share = ray["through"] * opacity
+    lit = share * (1 - fog) * light
+    ray["red"] += lit * colour[0]
+    ray["green"] += lit * colour[1]
+    ray["blue"] += lit * colour[2]
+    ray["hazy"] += share * fog
+    ray["through"] -= share
+
+
+@inner
+def record(ray: Record, kind: int, t: float) -> None:
+    """The nearest surface gives the pixel its depth and its type."""
+    if t < ray["depth"]:
+        ray["depth"], ray["kind"] = t, kind
+
+
+@inner
+def enter_box(per: Triple, low: Triple, high: Triple) -> tuple[float, int]:
+    """Where a ray, given by 1/direction, enters a box that is relative to the eye, and the face.
+
+    It is infinity for a miss, and for a box round the eye.
+    """
+    x0, x1, y0, y1 = low[0] * per[0], high[0] * per[0], low[1] * per[1], high[1] * per[1]
+    z0, z1 = low[2] * per[2], high[2] * per[2]
+    near_x, near_y = min(x0, x1), min(y0, y1)
+    t = max(near_x, near_y, min(z0, z1))
+    face = FACE_X if t == near_x else FACE_Z
+    face = (TOP if per[1] < 0 else BOTTOM) if t == near_y else face
+    return (t if 0 < t <= min(max(x0, x1), max(y0, y1), max(z0, z1)) else math.inf), face
+
+
+@inner
+def _texel(u: float) -> np.uint32:
+    return np.uint32(min(max(int(u * TEXELS), 0), TEXELS - 1))
+
+
+@inner
+def _nearest_texel(ray: Record, look: Record, eye: Triple) -> tuple[float, int, int, int]:
+    """The t, face, row and column of the first texel that is no hole. `eye` is block-relative."""
+    texels, boxes = look["texels"], look["boxes"]
+    dx, dy, dz = ray["dx"], ray["dy"], ray["dz"]
+    found = ray["end"], np.uint32(0), np.uint32(0), np.uint32(0)
+    for part in range(look["box_count"]):
+        low = boxes[part, 0] - eye[0], boxes[part, 1] - eye[1], boxes[part, 2] - eye[2]
+        high = boxes[part, 3] - eye[0], boxes[part, 4] - eye[1], boxes[part, 5] - eye[2]
+        t, face = enter_box((ray["per_x"], ray["per_y"], ray["per_z"]), low, high)
+        if t < found[0]:
+            x, y, z = eye[0] + t * dx, eye[1] + t * dy, eye[2] + t * dz
+            row, column = _texel(z if face & 1 else y), _texel(z if face == FACE_X else x)
+            if texels[np.uint32(face), row, column, 3]:
+                found = t, np.uint32(face), row, column
+    if look["crossed"]:
+        for t in ((eye[2] - eye[0]) / (dx - dz), (1 - eye[0] - eye[2]) / (dx + dz)):
+            if ray["entry"] <= t < min(ray["t"], found[0]):
+                row, column = _texel(eye[1] + t * dy), _texel(eye[0] + t * dx)
+                if texels[FACE_X, row, column, 3]:
+                    found = t, np.uint32(FACE_X), row, column
+    return found  # type: ignore[return-value]
+
+
+@inner
+def _wade(ray: Record, water: Record, view: View, level: float, until: float) -> None:
+    """Cross the water in this block, which is `level` above the eye."""
+    start, at_level = ray["entry"], level * ray["per_y"]
+    if ray["dy"] < 0:
+        start = max(start, at_level)
+    else:
+        until = min(until, at_level)
+    if start >= until:
+        return
+    mean = water["means"]
+    colour = float(mean[TOP, 0]), float(mean[TOP, 1]), float(mean[TOP, 2])
+    if start > ray["wet_until"] + 1e-3:
+        record(ray, water["kind"], start)
+        # The flatter the angle, the more of the sky it mirrors.
+        flatness = 1 - abs(ray["dy"]) / ray["length"]
+        mirrored = 0.35 * flatness**4 * ray["through"]
+        ray["hazy"] += mirrored
+        ray["through"] -= mirrored
+        gather(ray, colour, view.light, 0.35 + 0.35 * flatness, start)
+    murk = min((until - start) * ray["length"] * _MURK_PER_BLOCK, 1.0)
+    gather(ray, colour, 0.7 * view.light, murk, start)
+    ray["wet_until"] = until
+    if ray["through"] < SPENT:
+        record(ray, water["kind"], until)
+        gather(ray, colour, 0.7 * view.light, 1.0, start)
+
+
+@inner
+def meet(
+    ray: Record, look: Record, water: Record, view: View, x: int, y: int, z: int, submerged: bool
+) -> None:
+    """Take the ray through the block at (x, y, z), which is `submerged` if water lies on it."""
+    eye = view.eye[0] - x, view.eye[1] - y, view.eye[2] - z
+    t, face, row, column = _nearest_texel(ray, look, eye)
+    if look["wet"]:
+        _wade(ray, water, view, (1.0 if submerged else _WATER_LEVEL) - eye[1], min(t, ray["t"]))
+    if t == ray["end"]:
+        return
+    texels, means = look["texels"], look["means"]
+    # Texels smaller than a pixel would shimmer, so they fade into the face's mean.
+    detail = min(max(1.5 - 0.5 * TEXELS * view.pixel_blocks * t, 0.0), 1.0)
+    colour = (
+        means[face, 0] + detail * (texels[face, row, column, 0] - means[face, 0]),
+        means[face, 1] + detail * (texels[face, row, column, 1] - means[face, 1]),
+        means[face, 2] + detail * (texels[face, row, column, 2] - means[face, 2]),
+    )
+    light = view.light * (_PLANT_LIGHT if look["crossed"] else FACE_LIGHT[face])
+    # Each block is a shade off its neighbours, or distant ground would be one flat colour.
+    light *= 0.93 + 0.01 * (((x & 15) * 7919 ^ y * 4583 ^ (z & 15) * 6151) * 2654435761 >> 20 & 7)
+    record(ray, look["kind"], t)
+    gather(ray, colour, 1.0 if look["glows"] else light, texels[face, row, column, 3] / 255, t)
