@@ -1,5 +1,6 @@
 // The embedded server: node main.ts [--view-distance CHUNKS] [--realtime], with the orchestrator's
 // link on file descriptor 3.
+import './heap.ts'
 import { once } from 'node:events'
 import { type AddressInfo, createServer } from 'node:net'
 import { createInterface } from 'node:readline'

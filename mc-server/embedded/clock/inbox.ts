@@ -31,6 +31,11 @@ export class Inbox {
 
   /** Says whether the packet ends a turn. */
   hold(packet: Packet): boolean {
+    if (this.#answersTeleport && isMove(packet)) {
+      // It takes no time, so it must not move the player either.
+      this.#answersTeleport = false
+      return false
+    }
     if (++this.#held > MAX_HELD_PACKETS) {
       throw new Error(`over ${MAX_HELD_PACKETS} packets are waiting for the lockstep clock`)
     }
@@ -40,12 +45,8 @@ export class Inbox {
       return true
     }
     this.#groups[this.#groups.length - 1].push(packet)
-    if (packet.name === 'teleport_confirm') {
-      this.#answersTeleport = true
-    } else if (isMove(packet)) {
-      if (!this.#answersTeleport) this.#groups.push([])
-      this.#answersTeleport = false
-    }
+    if (packet.name === 'teleport_confirm') this.#answersTeleport = true
+    if (isMove(packet)) this.#groups.push([])
     return false
   }
 

@@ -41,8 +41,9 @@ function fromSlot(slot: Slot): Stack | undefined {
 
 export class Inventory {
   readonly #slots: (Stack | undefined)[] = Array(CURSOR + 1).fill(undefined)
-  /** What the client believes, once it has been told anything. */
-  #remote: (Stack | undefined)[] | undefined
+  /** What the client believes. */
+  #remote = [...this.#slots]
+  #sendsAll = true
   #changed = true
   #selected = HOTBAR_START
   #stateId = 0
@@ -95,7 +96,7 @@ export class Inventory {
 
   /** The server works out the result itself, and corrects a client that expected another. */
   click({ windowId, slot, mouseButton, mode, changedSlots, cursorItem }: Click): void {
-    if (windowId !== 0 || !this.#remote) return
+    if (windowId !== 0) return
     for (const { location, item } of changedSlots) {
       if (location >= 0 && location < CURSOR) this.#remote[location] = fromSlot(item)
     }
@@ -126,7 +127,7 @@ export class Inventory {
 
   /** Send every slot next time, whatever the client is thought to have. */
   forgetRemote(): void {
-    this.#remote = undefined
+    this.#sendsAll = true
     this.#changed = true
   }
 
@@ -134,9 +135,9 @@ export class Inventory {
     if (!this.#changed) return
     const remote = this.#remote
     const differs = (slot: number) =>
-      remote?.[slot]?.item !== this.#slots[slot]?.item ||
-      remote?.[slot]?.count !== this.#slots[slot]?.count
-    if (!remote || differs(CURSOR)) {
+      remote[slot]?.item !== this.#slots[slot]?.item ||
+      remote[slot]?.count !== this.#slots[slot]?.count
+    if (this.#sendsAll || differs(CURSOR)) {
       const items = this.#slots.map(toSlot)
       const carriedItem = items.pop()
       connection.send('window_items', { windowId: 0, stateId: ++this.#stateId, items, carriedItem })
@@ -147,7 +148,7 @@ export class Inventory {
       }
     }
     this.#remote = [...this.#slots]
-    this.#changed = false
+    this.#changed = this.#sendsAll = false
   }
 
   #pickUp(slot: number, rightButton: boolean): void {

@@ -30,11 +30,10 @@ export class Column {
   /** `states` and `biomeIds` turn the batch's numbers into the game's. */
   constructor(source: WireColumn, states: number[], biomeIds: number[]) {
     if (source.biomes.length !== SECTIONS * SECTION_CELLS) throw new Error('biomes are cut short')
-    const blocks = new DataView(
-      source.blocks.buffer,
-      source.blocks.byteOffset,
-      source.blocks.length,
-    )
+    const blocks = viewOf(source.blocks)
+    const cells = viewOf(source.biomes)
+    let belowStart = 0
+    let belowEnd = 0
     let from = 0
     let at = 0
     for (let section = 0; section < SECTIONS; section++) {
@@ -65,7 +64,14 @@ export class Column {
         at = bits === 4 ? packNibbles(blocks, from, at) : packBytes(blocks, from, at)
         from += SECTION_BLOCKS
       }
-      at = writeBiomes(source.biomes, section * SECTION_CELLS, biomeIds, at)
+      const biomesStart = at
+      if (section > 0 && repeatsBelow(cells, section * SECTION_CELLS)) {
+        for (let i = belowStart; i < belowEnd; i++) scratch[at++] = scratch[i]
+      } else {
+        at = writeBiomes(source.biomes, section * SECTION_CELLS, biomeIds, at)
+      }
+      belowStart = biomesStart
+      belowEnd = at
     }
 
     const size = 9 + EMPTY_HEIGHTMAPS.length + varintBytes(at) + at + EMPTY_LISTS
@@ -100,6 +106,18 @@ export class Column {
 /** A block's place in its column, from world coordinates. */
 export function blockIndex(x: number, y: number, z: number): number {
   return ((y - MIN_Y) << 8) | ((z & 15) << 4) | (x & 15)
+}
+
+function viewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length)
+}
+
+/** Most sections have the biomes of the one below, and can copy its bytes. */
+function repeatsBelow(cells: DataView, from: number): boolean {
+  for (let i = from; i < from + SECTION_CELLS; i += 4) {
+    if (cells.getInt32(i) !== cells.getInt32(i - SECTION_CELLS)) return false
+  }
+  return true
 }
 
 function lookUp(table: number[], index: number, kind: string): number {

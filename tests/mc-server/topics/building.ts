@@ -181,3 +181,13 @@ test('clicks move stacks, and a client that claims more is put right', async () 
     [39, 4],
   ])
 })
+
+test('a refused block is given back, and a click right after it still counts', async () => {
+  const { bot } = await worldAfter('give @a dirt 2')
+  const swap = { windowId: 0, stateId: 1, slot: 36, mouseButton: 1, mode: 2 }
+  bot
+    .place([0, 63, 0])
+    .send('window_click', { ...swap, changedSlots: [], cursorItem: { present: false } })
+  await bot.sync()
+  assert.equal(bot.all('window_items')[0].items[37].itemCount, 2)
+})

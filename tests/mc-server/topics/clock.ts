@@ -67,3 +67,12 @@ test('each clock message gets its answer, even when sent without waiting', async
   await Promise.all([bot.step({ dx: 8, ticks: 4 }).sync(), bot.wait(1), bot.sync()])
   assert.partialDeepStrictEqual(await state(), { x: 32.5, world_tick: 5 })
 })
+
+test('the answer to a teleport takes no time, and so gains no ground', async () => {
+  const { bot, state } = await server.open()
+  bot.at.x += 5
+  bot.teleportId = 1
+  bot.confirm()
+  await bot.sync()
+  assert.partialDeepStrictEqual(await state(), { x: 0.5, world_tick: 0 })
+})

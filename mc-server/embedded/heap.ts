@@ -1,0 +1,6 @@
+// Terrain arrives in large buffers that are dropped at once, and V8 frees those only when it
+// collects. Keeping its young generation small makes it collect often and cheaply, which saves a
+// fifth of the memory and most full collections. Import this before anything large is loaded.
+import { setFlagsFromString } from 'node:v8'
+
+setFlagsFromString('--semi-space-growth-factor=1')
