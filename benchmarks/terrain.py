@@ -22,7 +22,7 @@ from biome.atlas import UNKNOWN
 from biome.terrain.generated import GeneratedTerrain
 from biome.terrain.materials import Material
 from biome.terrain.saved import SavedTerrain, SaveError
-from biome.terrain.survey import Roughness, Survey, roughness, survey
+from biome.terrain.survey import Survey, roughness, survey
 
 SEEDS = (2000, 3000, 4000, 5000, 6000)
 # What a bot with view distance 6 loads in ten minutes.
@@ -68,7 +68,7 @@ def compare(pairs: dict[str, Pair]) -> Table:
     headings = "", "Level", "1 step", "2 or more", "Under leaves", "High banks"
     table = Table(*headings, title="Percent, saved / generated", box=box.SIMPLE)
 
-    def add(name: str, saved: Roughness, generated: Roughness) -> None:
+    def add(name: str, saved: Sequence[float], generated: Sequence[float]) -> None:
         shares = zip(saved[1:], generated[1:], strict=True)
         table.add_row(name, *(f"{100 * a:2.0f} / {100 * b:2.0f}" for a, b in shares))
 
@@ -78,7 +78,8 @@ def compare(pairs: dict[str, Pair]) -> Table:
     all_saved, all_generated = zip(*pairs.values(), strict=True)
     for biome, name in enumerate(NAMES):
         if (real := roughness(all_saved, biome)).columns >= LEAST_COLUMNS:
-            add(name, real, roughness(all_generated, biome))
+            # One biome has too little shore to compare.
+            add(name, real[:-1], roughness(all_generated, biome)[:-1])
     return table
 
 

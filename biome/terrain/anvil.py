@@ -1,6 +1,5 @@
 """The region files of a Java save: which chunks they hold, and each chunk's NBT."""
 
-import gzip
 import io
 import re
 import struct
@@ -16,6 +15,8 @@ from numpy.typing import NDArray
 
 SECTOR_BYTES = 4096
 REGION_CHUNKS = 32
+# A usual chunk has 50 kB.
+MAX_NBT_BYTES = 2**26
 _HEADER_SECTORS = 2
 _EXTERNAL = 0x80
 _LZ4_HEADER = struct.Struct("<8sBIII")
@@ -44,6 +45,10 @@ def damaged(path: Path, fault: str) -> SaveError:
     return SaveError(f"{path} is damaged: {fault}. Restore it from a backup.")
 
 
+def unreadable(error: OSError) -> SaveError:
+    return SaveError(f"Cannot read {error.filename}: {error.strerror}. Make the save readable.")
+
+
 class _StrictBytes(io.BytesIO):
     """nbtlib reads zeros past the end, so a false length would have it fill the memory."""
 
@@ -58,14 +63,24 @@ def parse_nbt(data: bytes) -> Any:
     return nbtlib.File.parse(_StrictBytes(data))
 
 
+def inflate(data: bytes) -> bytes:
+    """Unpack gzip or zlib, up to the limit."""
+    stream = zlib.decompressobj(32 + zlib.MAX_WBITS)
+    nbt = stream.decompress(data, MAX_NBT_BYTES)
+    if not stream.eof:
+        raise ValueError("cut short or too large")
+    return nbt
+
+
 def _unpack_lz4(data: bytes) -> bytes:
     """The game uses lz4-java's stream of blocks, which is not the standard LZ4 frame."""
     parts: list[bytes] = []
-    at = 0
+    at = total = 0
     while True:
         magic, method, packed_size, size, _ = _LZ4_HEADER.unpack_from(data, at)
-        if magic != b"LZ4Block" or size > 1 << 25:
-            raise ValueError("not an LZ4 block")
+        total += size
+        if magic != b"LZ4Block" or total > MAX_NBT_BYTES:
+            raise ValueError("not an LZ4 block, or too large")
         if size == 0:
             return b"".join(parts)
         at += _LZ4_HEADER.size + packed_size
@@ -74,8 +89,8 @@ def _unpack_lz4(data: bytes) -> bytes:
 
 
 _UNPACKERS: dict[int, Callable[[bytes], bytes]] = {
-    1: gzip.decompress,
-    2: zlib.decompress,
+    1: inflate,
+    2: inflate,
     3: bytes,
     4: _unpack_lz4,
 }
@@ -114,9 +129,12 @@ class Region:
         if count == 0:
             return None
         chunk = f"chunk {chunk_x}, {chunk_z}"
-        with self.path.open("rb") as file:
-            file.seek(first * SECTOR_BYTES)
-            sectors = file.read(count * SECTOR_BYTES)
+        try:
+            with self.path.open("rb") as file:
+                file.seek(first * SECTOR_BYTES)
+                sectors = file.read(count * SECTOR_BYTES)
+        except OSError as error:
+            raise unreadable(error) from error
         length = int.from_bytes(sectors[:4])
         if not 0 < length <= len(sectors) - 4:
             raise damaged(self.path, f"{chunk} is cut short or has a bad length")
@@ -131,7 +149,7 @@ class Region:
         try:
             return _UNPACKERS[method](packed)
         except MALFORMED as error:
-            raise damaged(self.path, f"{chunk} does not decompress") from error
+            raise damaged(self.path, f"{chunk} does not decompress to 64 MB or less") from error
 
 
 def open_regions(folder: Path) -> dict[tuple[int, int], Region]:

@@ -31,9 +31,9 @@ def _tile(world: World, tile_x: int, tile_z: int) -> tuple[NDArray[np.uint8], Fl
     biomes = world.surface(cell_x - 1, cell_z - 1, side + 2, side + 2)
     # Blurred, so that the ground does not break along the borders of biomes.
     rugged = _RUGGEDNESS[biomes]
-    rugged = rugged[:-2] + rugged[1:-1] + rugged[2:]
-    rugged = (rugged[:, :-2] + rugged[:, 1:-1] + rugged[:, 2:]) / np.float32(9)
-    return biomes[1:-1, 1:-1].copy(), world.heights(cell_x, cell_z, side, side), rugged
+    rows = rugged[:-2] + rugged[1:-1] + rugged[2:]
+    blurred = ((rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:]) / 9).astype(np.float32)
+    return biomes[1:-1, 1:-1].copy(), world.heights(cell_x, cell_z, side, side), blurred
 
 
 class GeneratedTerrain:

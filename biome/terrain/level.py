@@ -1,12 +1,11 @@
 """A save's level.dat, and the reasons to refuse a folder before any chunk is read."""
 
-import gzip
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from biome.terrain.anvil import MALFORMED, SaveError, damaged, parse_nbt
+from biome.terrain.anvil import MALFORMED, SaveError, damaged, inflate, parse_nbt
 
 # The game's data versions of 1.18 and 1.20.6.
 OLDEST_VERSION = 2860
@@ -30,7 +29,7 @@ def read_level(folder: Path) -> Level:
     if (folder / "db").is_dir() or int.from_bytes(packed[4:8], "little") == len(packed) - 8 > 0:
         raise SaveError(f"{folder} is a Bedrock Edition save. {SUPPORTED}")
     try:
-        return _level(folder, parse_nbt(gzip.decompress(packed))["Data"])
+        return _level(folder, parse_nbt(inflate(packed))["Data"])
     except SaveError:
         raise
     except MALFORMED as error:

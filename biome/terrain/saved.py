@@ -18,6 +18,7 @@ from biome.terrain.anvil import (
     damaged,
     open_regions,
     parse_nbt,
+    unreadable,
 )
 from biome.terrain.level import read_level
 from biome.terrain.materials import Material, materials, top_y
@@ -53,9 +54,7 @@ class SavedTerrain:
             level = read_level(folder)
             self._regions = open_regions(folder / "region") if (folder / "region").is_dir() else {}
         except OSError as error:
-            raise SaveError(
-                f"Cannot read {error.filename}: {error.strerror}. Make the save readable."
-            ) from error
+            raise unreadable(error) from error
         self.seed = level.seed
         self.spawn = level.spawn
         self._saved = np.concatenate(

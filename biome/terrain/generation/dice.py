@@ -1,10 +1,8 @@
 """Random numbers that depend only on a key and a place, so chunks agree in any order."""
 
 import numpy as np
-from numba import njit
 
-inner = njit(nogil=True, error_model="numpy", no_cpython_wrapper=True)
-kernel = njit(nogil=True, error_model="numpy", cache=True)
+from biome.kernels import inner
 
 
 @inner

@@ -59,7 +59,7 @@ _TABLE = {
     "frozen_river": _land(0.7, _SNOWY),
     "grove": _land(1.1, replace(_POWDER, soil="dirt", steep=None), spruce=3.6, pine=1.8),
     "ice_spikes": _land(1.0, replace(_SNOW, soil="dirt", steep=None), ice_spike=1.5),
-    "jagged_peaks": _land(2.9, replace(_SNOW, soil="stone")),
+    "jagged_peaks": _land(3.5, replace(_SNOW, soil="stone")),
     "jungle": _land(
         1.0, jungle=4, jungle_bush=10.5, giant_jungle=1.6, big_oak=1, bamboo=0.7, melon=0.2, fern=20
     ),
@@ -79,7 +79,7 @@ _TABLE = {
     "savanna_plateau": _land(1.2, acacia=0.9, oak=0.2, grass=30),
     "snowy_beach": _land(0.6, replace(_SAND, frozen=True)),
     "snowy_plains": _land(1.0, _SNOWY, spruce=0.1),
-    "snowy_slopes": _land(1.9, _POWDER),
+    "snowy_slopes": _land(1.8, _POWDER),
     "snowy_taiga": _land(1.0, _SNOWY, spruce=5.3, pine=2.7, fern=3, berry_bush=0.05),
     "sparse_jungle": _land(1.0, jungle=1, jungle_bush=1, big_oak=0.2, melon=0.05, fern=20),
     "stony_peaks": _land(2.0, replace(_ROCK, patch="calcite", patch_share=0.08)),

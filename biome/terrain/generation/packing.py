@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from biome.columns import SECTIONS
-from biome.terrain.generation.dice import kernel
+from biome.kernels import kernel
 from biome.terrain.sections import SECTION_BLOCKS
 
 MAX_BYTES = SECTIONS * (2 + 2 * 256 + SECTION_BLOCKS)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from biome.terrain.generation.dice import fraction, kernel, roll
+from biome.kernels import kernel
+from biome.terrain.generation.dice import fraction, roll
 from biome.terrain.generation.landscapes import LANDSCAPES
 from biome.terrain.generation.palette import NUMBERS, STATES
 from biome.terrain.generation.relief import (

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from biome.columns import MIN_Y
-from biome.terrain.generation.dice import fraction, inner, kernel, roll
+from biome.kernels import inner, kernel
+from biome.terrain.generation.dice import fraction, roll
 
 # The plan of a chunk takes in a margin, from which trees can reach into the chunk.
 MARGIN = 4

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from biome.columns import MIN_Y
-from biome.terrain.generation.dice import inner, kernel, roll
+from biome.kernels import inner, kernel
+from biome.terrain.generation.dice import roll
 from biome.terrain.generation.landscapes import LANDSCAPES, Landscape
 from biome.terrain.generation.palette import (
     AIR,

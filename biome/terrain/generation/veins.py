@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from biome.columns import MIN_Y, SECTIONS
-from biome.terrain.generation.dice import fraction, kernel, roll
+from biome.kernels import kernel
+from biome.terrain.generation.dice import fraction, roll
 from biome.terrain.generation.palette import DEEPSLATE, NUMBERS, STONE
 from biome.terrain.generation.relief import GROUND, MARGIN, Plan
 from biome.terrain.generation.strata import Blocks
@@ -30,7 +31,7 @@ class _Deposit(NamedTuple):
 
 
 _DEPOSITS = (
-    _Deposit("coal_ore", 20, 11, 0, 192, True),
+    _Deposit("coal_ore", 20, 15, 0, 192, True),
     _Deposit("coal_ore", 30, 16, 136, 320, False),
     _Deposit("copper_ore", 16, 9, -16, 112, True),
     _Deposit("iron_ore", 10, 6, -24, 56, True),
@@ -105,5 +106,5 @@ def scatter_veins(
                     # What would stick out comes back in on the far side, to keep the count.
                     y, z, x = section * 16 + (y & 15), z & 15, x & 15
                     rock = blocks[y, z, x]
-                    if rock == STONE or rock == DEEPSLATE:  # noqa: PLR1714, SIM109
+                    if rock == STONE or rock == DEEPSLATE:  # noqa: SIM109
                         blocks[y, z, x] = kinds[kind, rock - STONE]
