@@ -14,14 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from biome.kernels import inner, kernel
+from biome.patches import Floats
 
 _UNIT = 10_000
 _REACH = 12_000  # No box goes further from zero.
 _BOXES = 2**13  # More than there are.
 _NOISES = 5
 _DEPTH = 5  # The last axis of a box and the last layer of a climate grid.
-
-Floats = NDArray[np.float32]
 
 
 class Boxes(NamedTuple):

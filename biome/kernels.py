@@ -1,9 +1,22 @@
 """How this package's numba functions are compiled."""
 
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
 from numba import njit
 
-kernel = njit(nogil=True, cache=True, error_model="numpy")
-"""For a function that Python calls."""
+_Function = TypeVar("_Function", bound=Callable[..., object])
 
-inner = njit(nogil=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
-"""For one that only kernels call. It is cached as part of them."""
+# Wrappers for callers that a function never has would only lengthen the compilation.
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INNER_OPTIONS: dict[str, Any] = {**_OPTIONS, "no_cpython_wrapper": True, "forceinline": True}
+
+
+def kernel(function: _Function) -> _Function:
+    """Compile a function that Python calls."""
+    return cast(_Function, njit(cache=True, **_OPTIONS)(function))
+
+
+def inner(function: _Function) -> _Function:
+    """Compile one that only kernels call. It is cached as part of them."""
+    return cast(_Function, njit(**_INNER_OPTIONS)(function))

@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw, ImageFont
 from biome.atlas import CELL_BLOCKS
 from biome.colours import COLOURS
 from biome.names import NAMES
-from biome.noise import TILE_CELLS
+from biome.patches import TILE_CELLS
 from biome.world import World
 
 NPZ_FORMAT = 1

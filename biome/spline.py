@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 
 from biome.kernels import kernel
 from biome.octaves import CONTINENTALNESS, EROSION, WEIRDNESS
+from biome.patches import PATCH_AREA, Floats, extremes
 
 _INPUTS = ("continentalness", "erosion", "ridges")
-
-Floats = NDArray[np.float32]
 
 
 class _Pieces(NamedTuple):
@@ -61,7 +60,7 @@ def _evaluate(
     The arithmetic is the game's, in float32 and in its order.
     """
     links, shapes = pieces.links, pieces.shapes
-    root, cells = links[-1, 1], inputs.shape[2]
+    root = links[-1, 1]
     for patch in range(inputs.shape[1]):
         needed[root] = patch
         count = 0
@@ -77,25 +76,27 @@ def _evaluate(
                 count += 1
         for index in range(count - 1, -1, -1):
             piece = chosen[index]
-            xs, own = inputs[links[piece, 0], patch], values[links[piece, 1]]
-            lefts, rights = values[links[piece, 2]], values[links[piece, 3]]
+            source, own = links[piece, 0], links[piece, 1]
+            left, right = links[piece, 2], links[piece, 3]
             start, end = shapes[piece, 0], shapes[piece, 1]
             left_slope, right_slope = shapes[piece, 2], shapes[piece, 3]
             width = end - start
             # A curve's pieces run from left to right, so each overwrites from its start onward.
             if width == np.inf:
                 knot = end if start == -np.inf else start
-                for cell in range(cells):
-                    line = lefts[cell] + left_slope * (xs[cell] - knot)
-                    own[cell] = line if xs[cell] >= start else own[cell]
+                for cell in range(PATCH_AREA):
+                    x = inputs[source, patch, cell]
+                    line = values[left, cell] + left_slope * (x - knot)
+                    values[own, cell] = line if x >= start else values[own, cell]
                 continue
-            for cell in range(cells):
-                t = (xs[cell] - start) / width
-                rise = rights[cell] - lefts[cell]
+            for cell in range(PATCH_AREA):
+                x = inputs[source, patch, cell]
+                t = (x - start) / width
+                rise = values[right, cell] - values[left, cell]
                 a, b = left_slope * width - rise, rise - right_slope * width
-                curve = lefts[cell] + t * rise + t * (np.float32(1) - t) * (a + t * (b - a))
-                own[cell] = curve if xs[cell] >= start else own[cell]
-        for cell in range(cells):
+                curve = values[left, cell] + t * rise + t * (np.float32(1) - t) * (a + t * (b - a))
+                values[own, cell] = curve if x >= start else values[own, cell]
+        for cell in range(PATCH_AREA):
             offsets[patch, cell] = values[root, cell]
 
 
@@ -108,5 +109,6 @@ def ground_offsets(climate: Floats) -> Floats:
     values = np.empty((len(pieces.constants), climate.shape[2]), np.float32)
     values[:] = pieces.constants[:, None]
     needed, chosen = np.full(len(values), -1), np.empty(len(pieces.links), np.int64)
-    _evaluate(offsets, inputs, inputs.min(2), inputs.max(2), pieces, values, needed, chosen)
+    low, high = extremes(inputs)
+    _evaluate(offsets, inputs, low, high, pieces, values, needed, chosen)
     return offsets

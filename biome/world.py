@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from biome.boxes import fill_surface, fill_volume, load_boxes
-from biome.noise import TILE_CELLS, fill_climate, to_patches, to_rows
+from biome.noise import add_climate
 from biome.octaves import draw_octaves
+from biome.patches import PATCH_AREA, PATCHES, TILE_CELLS, Floats, to_rows
 from biome.seed import SEEDS
 from biome.spline import ground_offsets
 from biome.tiling import Window, checked_window, overlaps
@@ -22,7 +23,6 @@ CELL_YS = range(-16, 80)
 _MAP_TILES = 4096
 _CLIMATE_TILES = 512
 
-Floats = NDArray[np.float32]
 _Value = TypeVar("_Value", np.uint8, np.float32)
 
 
@@ -42,9 +42,9 @@ _octaves = lru_cache(256)(draw_octaves)
 @lru_cache(_CLIMATE_TILES)
 def _climate_tile(seed: int, tile_x: int, tile_z: int) -> Floats:
     """The five noises and the ground offset, as [layer, z, x]."""
-    layers = np.empty((len(Climate._fields) + 1, TILE_CELLS**2), np.float32)
-    fill_climate(layers, _octaves(seed), tile_x * TILE_CELLS, tile_z * TILE_CELLS)
-    layers[-1] = ground_offsets(to_patches(layers)).ravel()
+    layers = np.zeros((len(Climate._fields) + 1, PATCHES, PATCH_AREA), np.float32)
+    add_climate(layers, _octaves(seed), tile_x * TILE_CELLS, tile_z * TILE_CELLS)
+    layers[-1] = ground_offsets(layers)
     return to_rows(layers)
 
 
@@ -95,7 +95,7 @@ class World:
         return biomes
 
     def biome_at(self, cell_x: int, cell_y: int, cell_z: int) -> int:
-        """One id, caves included. Above and below the world, the nearest layer's, as in the game."""
+        """One id, caves included. Above and below the world it is the nearest layer's."""
         layer = min(max(operator.index(cell_y), CELL_YS[0]), CELL_YS[-1]) - CELL_YS.start
         return int(self.biome_volume(cell_x, cell_z, 1, 1)[layer, 0, 0])
 

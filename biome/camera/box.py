@@ -1,7 +1,8 @@
 """The dense box of block ids that a camera looks into.
 
 It wraps round in x and z, so moving it copies nothing: a chunk that comes into view takes the place
-of one that left. Each air id names an aligned box of air round it, which a ray crosses in one step.
+of one that left. An id of air or water names an aligned box of the same round it, which a ray crosses
+in one step.
 """
 
 import math
@@ -10,45 +11,59 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from biome.camera.looks import FIRST_BLOCK, Looks
+from biome.camera.looks import AIR, FIRST_BLOCK, NO_ID, WATER, Looks
 from biome.columns import MIN_Y, Batch
 from biome.kernels import inner, kernel
 from biome.terrain.sections import HEIGHT, decode_blocks
 
 MAX_VIEW_CHUNKS = 16
 
-# An air id is log2 of its box's width, plus 8 × log2 of its height. The later of these wins.
-_AIR_BOXES = np.array([(1, 0), (2, 0), (3, 0), (2, 2), (4, 0), (3, 2), (4, 2), (4, 4)])
-_EMPTY_SECTION = 4 + 8 * 4
+# Such an id adds log2 of its box's width, plus 8 × log2 of its height. The later of these wins.
+_CLEAR_BOXES = np.array([(0, 0), (1, 0), (2, 0), (3, 0), (2, 2), (4, 0), (3, 2), (4, 2), (4, 4)])
+_EMPTY_SECTION = AIR + 4 + 8 * 4
 
 Blocks = NDArray[np.uint16]
 
 
 @inner
-def _is_air(blocks: Blocks, x: int, y: int, z: int, width: int, height: int) -> bool:
+def _is_all(blocks: Blocks, medium: int, x: int, y: int, z: int, width: int, height: int) -> bool:
     for dy in range(height):
         for dz in range(width):
             for dx in range(width):
-                if blocks[np.uint32(y + dy), np.uint32(z + dz), np.uint32(x + dx)] >= FIRST_BLOCK:
+                if (
+                    blocks[np.uint32(y + dy), np.uint32(z + dz), np.uint32(x + dx)] & -WATER
+                    != medium
+                ):
                     return False
     return True
 
 
 @kernel
-def _mark_air(blocks: Blocks, first_x: int, first_y: int, first_z: int) -> None:
-    """Give the air in one section of `blocks[y, z, x]` its ids."""
-    for y in range(first_y, first_y + 16):
-        for z in range(first_z, first_z + 16):
-            for x in range(first_x, first_x + 16):
-                blocks[y, z, x] *= blocks[y, z, x] >= FIRST_BLOCK
-    for size in range(len(_AIR_BOXES)):
-        width, height = 1 << _AIR_BOXES[size, 0], 1 << _AIR_BOXES[size, 1]
-        air = _AIR_BOXES[size, 0] + 8 * _AIR_BOXES[size, 1]
+def _mark_clear(blocks: Blocks, first_x: int, first_y: int, first_z: int) -> None:
+    """Give the air and the water in one section of `blocks[y, z, x]` their ids."""
+    for size in range(len(_CLEAR_BOXES)):
+        width, height = 1 << _CLEAR_BOXES[size, 0], 1 << _CLEAR_BOXES[size, 1]
+        code = _CLEAR_BOXES[size, 0] + 8 * _CLEAR_BOXES[size, 1]
         for y in range(first_y, first_y + 16, height):
             for z in range(first_z, first_z + 16, width):
                 for x in range(first_x, first_x + 16, width):
-                    if _is_air(blocks, x, y, z, width, height):
-                        blocks[y : y + height, z : z + width, x : x + width] = air
+                    medium = blocks[np.uint32(y), np.uint32(z), np.uint32(x)] & -WATER
+                    if medium < FIRST_BLOCK and _is_all(blocks, medium, x, y, z, width, height):
+                        for dy in range(height):
+                            for dz in range(width):
+                                for dx in range(width):
+                                    blocks[y + dy, z + dz, x + dx] = medium + code
+
+
+@kernel
+def _translate(blocks: Blocks, ids: Blocks, first: int) -> int:
+    """Turn flat states into ids from `first` on. Returns where it stopped for want of an id."""
+    for at in range(first, len(blocks)):
+        block = ids[blocks[np.uint32(at)]]
+        if block == NO_ID:
+            return at
+        blocks[np.uint32(at)] = block
+    return len(blocks)
 
 
 class BlockBox:
@@ -96,18 +111,20 @@ class BlockBox:
 
     def load(self, batch: Batch) -> None:
         """Put in or replace whole columns. Those outside the box are passed over."""
+        ids = np.full(len(batch.states), NO_ID, np.uint16)
         for column in batch.columns:
             if not self._holds(column.chunk_x, column.chunk_z):
                 continue
-            states = decode_blocks(column.blocks)
-            ids = np.zeros(len(batch.states), np.uint16)
-            for state in np.flatnonzero(np.bincount(states.ravel())):
-                ids[state] = self.looks.id_of(batch.states[state])
-            blocks = ids.take(states)
-            filled = np.flatnonzero(blocks.reshape(HEIGHT, -1).max(axis=1))
+            blocks = decode_blocks(column.blocks)
+            flat, at = blocks.ravel(), 0
+            while (at := _translate(flat, ids, at)) < len(flat):
+                ids[flat[at]] = self.looks.id_of(batch.states[flat[at]])
+            filled = np.flatnonzero(
+                np.bitwise_or.reduce(blocks.reshape(HEIGHT, -1).view(np.uint64), 1)
+            )
             layers = int(filled[-1]) + 1 if len(filled) else 0
             for y in range(0, layers, 16):
-                _mark_air(blocks, 0, y, 0)
+                _mark_clear(blocks, 0, y, 0)
             blocks[layers + -layers % 16 :] = _EMPTY_SECTION
             self._column(column.chunk_x, column.chunk_z)[:] = blocks
             self._layers[column.chunk_x, column.chunk_z] = layers
@@ -122,7 +139,7 @@ class BlockBox:
         if chunk in self._layers and 0 <= layer < HEIGHT:
             x, z = x % self.side_blocks, z % self.side_blocks
             self.blocks[layer, z, x] = self.looks.id_of(state)
-            _mark_air(self.blocks, x & -16, layer & -16, z & -16)
+            _mark_clear(self.blocks, x & -16, layer & -16, z & -16)
             self._layers[chunk] = max(self._layers[chunk], layer + 1)
 
     def _holds(self, chunk_x: int, chunk_z: int) -> bool:

@@ -8,10 +8,10 @@ from biome.camera.shapes import MOST_BOXES, is_crossed, is_invisible, outline
 from biome.camera.textures import TEXELS, draw_faces
 from biome.terrain.materials import Material, material
 
-FIRST_BLOCK = 64
-"""Lower ids are air, and say how much more air lies round them."""
+AIR, WATER, FIRST_BLOCK = 0, 64, 128
+"""Air and plain water have 64 ids each, which say how much more of the same lies round them."""
+NO_ID = 2**16 - 1
 
-_MOST_IDS = 2**16
 _LOOK = np.dtype(
     [
         ("wet", "?"),
@@ -35,23 +35,28 @@ def kind_of(name: str) -> int:
 
 class Looks:
     def __init__(self) -> None:
-        self.table: NDArray[np.void] = np.zeros(4 * FIRST_BLOCK, _LOOK)
+        self.table: NDArray[np.void] = np.zeros(2 * FIRST_BLOCK, _LOOK)
         self.names: dict[int, str] = {}
         """By `kind_of`."""
         self._ids: dict[str, int] = {}
+        self._next_id = WATER
+        self._add("water", {})
+        self.table[WATER:FIRST_BLOCK] = self.table[WATER]
         self._next_id = FIRST_BLOCK
-        self.id_of("water")
 
     def id_of(self, state: str) -> int:
         """For a state such as `oak_log[axis=x]`, with or without `minecraft:`."""
         if state not in self._ids:
             name, _, listed = state.removeprefix("minecraft:").removesuffix("]").partition("[")
             properties = dict(pair.partition("=")[::2] for pair in listed.split(","))
-            self._ids[state] = 0 if is_invisible(name) else self._add(name, properties)
+            if name == "water" or is_invisible(name):
+                self._ids[state] = WATER if name == "water" else AIR
+            else:
+                self._ids[state] = self._add(name, properties)
         return self._ids[state]
 
     def _add(self, name: str, properties: dict[str, str]) -> int:
-        if self._next_id == _MOST_IDS:
+        if self._next_id == NO_ID:
             raise ValueError("the camera has met over 65,000 block states; make a new BlockBox")
         if self._next_id == len(self.table):
             self.table = np.concatenate([self.table, np.zeros_like(self.table)])

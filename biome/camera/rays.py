@@ -1,7 +1,8 @@
 """The ray-caster.
 
 One ray's steps each wait for the last, so a batch of rays advances together, a step at a time and
-with no branches, and the processor overlaps them. Those that meet a block are then shaded.
+with no branches, and the processor overlaps them. Those that meet a block, or pass between air and
+water, are then shaded.
 """
 
 import math
@@ -9,9 +10,20 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from biome.camera.looks import FIRST_BLOCK
+from biome.camera.looks import AIR, WATER
 from biome.camera.sky import Sky, Triple, haze, open_sky
-from biome.camera.surfaces import FACE_LIGHT, SPENT, Record, View, enter_box, gather, meet, record
+from biome.camera.surfaces import (
+    FACE_LIGHT,
+    NEAREST_BLOCKS,
+    SPENT,
+    Record,
+    View,
+    enter_box,
+    gather,
+    meet,
+    record,
+    wade,
+)
 from biome.kernels import inner, kernel
 
 BATCH_RAYS = 128
@@ -21,7 +33,6 @@ BODY = np.dtype([("low", "f8", 3), ("high", "f8", 3), ("colour", "f8", 3), ("kin
 # A step ends this far inside the next block, and no ray is flatter than this on any axis, so each
 # step gets somewhere.
 _NUDGE, _LEAST_SLOPE = 1e-6, 1e-6
-_NEAR_BLOCKS = 0.01
 
 Records = NDArray[np.void]
 Images = tuple[NDArray[np.uint8], NDArray[np.float32], NDArray[np.uint32]]
@@ -70,10 +81,10 @@ def _start(ray: Record, view: View, row: int, column: int, layers: int, limit: f
     ray["length"] = math.sqrt(level + dy * dy)
     ray["far_share"] = math.sqrt(level) * (1 / view.far_blocks)
     to_bottom, to_top = -view.eye[1] * ray["per_y"], (layers - view.eye[1]) * ray["per_y"]
-    ray["t"] = max(min(to_bottom, to_top) + _NUDGE, _NEAR_BLOCKS)
-    ray["end"] = min(max(to_bottom, to_top), 1 / ray["far_share"], limit)
+    ray["t"] = max(min(to_bottom, to_top) + _NUDGE, NEAREST_BLOCKS)
+    ray["end"] = ray["limit"] = min(max(to_bottom, to_top), 1 / ray["far_share"], limit)
     ray["red"] = ray["green"] = ray["blue"] = ray["hazy"] = 0.0
-    ray["through"], ray["wet_until"], ray["depth"], ray["kind"] = 1.0, _NEAR_BLOCKS, math.inf, 0
+    ray["through"], ray["medium"], ray["depth"], ray["kind"] = 1.0, AIR, math.inf, 0
 
 
 @inner
@@ -102,7 +113,7 @@ def cast_blocks(
 ) -> None:
     """`wrapped` takes an x or a z to its index in `blocks`. `rays` and `queues` are scratch."""
     rgb, depths, kinds = images
-    eye, water, flying, arrived = view.eye, looks[FIRST_BLOCK], queues[0], queues[1]
+    eye, water, flying, arrived = view.eye, looks[WATER], queues[0], queues[1]
     row = column = 0
     for first in range(0, len(depths), BATCH_RAYS):
         batch, count = min(BATCH_RAYS, len(depths) - first), 0
@@ -120,8 +131,9 @@ def cast_blocks(
                 ray = rays[number]
                 x, y, z = _block_at(ray, eye, ray["t"])
                 block = blocks[np.uint32(y), wrapped[np.uint32(z)], wrapped[np.uint32(x)]]
-                is_air = block < FIRST_BLOCK
-                wide, high = (1 << (block & 7) * is_air) - 1, (1 << (block >> 3) * is_air) - 1
+                is_clear = block & -WATER == ray["medium"]
+                wide = (1 << (block & 7) * is_clear) - 1
+                high = (1 << (block >> 3 & 7) * is_clear) - 1
                 leave = min(
                     _leave(x, wide, eye[0], ray["per_x"]),
                     _leave(y, high, eye[1], ray["per_y"]),
@@ -129,8 +141,8 @@ def cast_blocks(
                 )
                 ray["block"], ray["entry"], ray["t"] = block, ray["t"], leave + _NUDGE
                 flying[np.uint32(still)] = arrived[np.uint32(met)] = number
-                still += is_air & (ray["t"] < ray["end"])
-                met += not is_air
+                still += is_clear & (ray["t"] < ray["end"])
+                met += not is_clear
             for place in range(met):
                 number = arrived[place]
                 ray = rays[number]
@@ -149,6 +161,8 @@ def cast_blocks(
                 np.uint32(3 * pixel + 1),
                 np.uint32(3 * pixel + 2),
             )
+            if ray["through"] >= SPENT:
+                wade(ray, water, view.light, ray["end"])
             if depths[pixel] * ray["far_share"] < 1:
                 body = float(rgb[red]), float(rgb[green]), float(rgb[blue])
                 gather(ray, body, view.light, 1.0, depths[pixel])

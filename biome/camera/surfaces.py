@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from biome.camera.looks import AIR, WATER
 from biome.camera.sky import Triple
 from biome.camera.textures import BOTTOM, FACE_X, FACE_Z, TEXELS, TOP
 from biome.kernels import inner
@@ -16,14 +17,17 @@ from biome.kernels import inner
 RAY = np.dtype(
     [(name, "f8") for name in ("dx", "dy", "dz", "per_x", "per_y", "per_z", "t", "end", "entry")]
     + [(name, "f8") for name in ("red", "green", "blue", "through", "hazy", "length", "far_share")]
-    + [("wet_until", "f8"), ("depth", "f8"), ("kind", "u4"), ("block", "u4")]
+    + [(name, "f8") for name in ("depth", "limit", "wet_from", "wet_end")]
+    + [("kind", "u4"), ("block", "u2"), ("medium", "u1"), ("at_surface", "?")]
 )
 FACE_LIGHT = (0.62, 1.0, 0.8, 0.5)
 SPENT = 0.06
+NEAREST_BLOCKS = 0.01
 
 _FOG_START = 0.7
 _WATER_LEVEL = 8 / 9
-_MURK_PER_BLOCK = 0.1
+# How many blocks of water a ray gets through, from outside and from within.
+_SIGHT_INTO_WATER, _SIGHT_IN_WATER = 12.0, 28.0
 _PLANT_LIGHT = 0.9
 
 Record = Any
@@ -106,31 +110,37 @@ def _nearest_texel(ray: Record, look: Record, eye: Triple) -> tuple[float, int, 
 
 
 @inner
-def _wade(ray: Record, water: Record, view: View, level: float, until: float) -> None:
-    """Cross the water in this block, which is `level` above the eye."""
-    start, at_level = ray["entry"], level * ray["per_y"]
-    if ray["dy"] < 0:
-        start = max(start, at_level)
-    else:
-        until = min(until, at_level)
-    if start >= until:
+def _dive(ray: Record, level: float) -> None:
+    """Enter a block of water whose surface is `level` above the eye."""
+    start = ray["entry"]
+    if start * ray["dy"] > level:
+        start = level * ray["per_y"] if ray["dy"] < 0 else ray["limit"]
+    ray["medium"], ray["at_surface"], ray["wet_from"] = WATER, start > NEAREST_BLOCKS, start
+    sight = _SIGHT_INTO_WATER if ray["at_surface"] else _SIGHT_IN_WATER
+    ray["wet_end"] = start + sight / ray["length"]
+    ray["end"] = min(ray["limit"], ray["wet_end"])
+
+
+@inner
+def wade(ray: Record, water: Record, light: float, until: float) -> None:
+    """Add the water that the ray has crossed since it last met something."""
+    start = ray["wet_from"]
+    if ray["medium"] == AIR or until <= start:
         return
     mean = water["means"]
     colour = float(mean[TOP, 0]), float(mean[TOP, 1]), float(mean[TOP, 2])
-    if start > ray["wet_until"] + 1e-3:
+    if ray["at_surface"]:
         record(ray, water["kind"], start)
         # The flatter the angle, the more of the sky it mirrors.
         flatness = 1 - abs(ray["dy"]) / ray["length"]
         mirrored = 0.35 * flatness**4 * ray["through"]
         ray["hazy"] += mirrored
         ray["through"] -= mirrored
-        gather(ray, colour, view.light, 0.35 + 0.35 * flatness, start)
-    murk = min((until - start) * ray["length"] * _MURK_PER_BLOCK, 1.0)
-    gather(ray, colour, 0.7 * view.light, murk, start)
-    ray["wet_until"] = until
-    if ray["through"] < SPENT:
+        gather(ray, colour, light, 0.35 + 0.35 * flatness, start)
+    gather(ray, colour, 0.7 * light, min((until - start) / (ray["wet_end"] - start), 1.0), start)
+    if until >= ray["wet_end"]:
         record(ray, water["kind"], until)
-        gather(ray, colour, 0.7 * view.light, 1.0, start)
+    ray["at_surface"], ray["wet_from"] = False, until
 
 
 @inner
@@ -139,10 +149,16 @@ def meet(
 ) -> None:
     """Take the ray through the block at (x, y, z), which is `submerged` if water lies on it."""
     eye = view.eye[0] - x, view.eye[1] - y, view.eye[2] - z
+    if look["wet"] and ray["medium"] == AIR:
+        _dive(ray, (1.0 if submerged else _WATER_LEVEL) - eye[1])
     t, face, row, column = _nearest_texel(ray, look, eye)
-    if look["wet"]:
-        _wade(ray, water, view, (1.0 if submerged else _WATER_LEVEL) - eye[1], min(t, ray["t"]))
-    if t == ray["end"]:
+    surfacing = ray["medium"] == WATER and not look["wet"]
+    if surfacing or t < ray["end"]:
+        wade(ray, water, view.light, ray["entry"] if surfacing else t)
+    missed = t == ray["end"]
+    if surfacing:
+        ray["medium"], ray["end"] = AIR, ray["limit"]
+    if missed:
         return
     texels, means = look["texels"], look["means"]
     # Texels smaller than a pixel would shimmer, so they fade into the face's mean.

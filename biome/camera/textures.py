@@ -38,7 +38,7 @@ def _accented(pattern: str, noise: Doubles) -> Mask:
     masks: dict[str, Mask] = {
         "spots": noise[_V // 2, _U // 2] > 0.8,
         "shrub": noise[_V // 2, _U // 2] > 0.75,
-        "turf": _V > 11 + 2 * noise[0, _U],
+        "turf": 11 + 2 * noise[0, _U] < _V,
         "flower": _V >= 7,
         "torch": _V >= 8,
     }
