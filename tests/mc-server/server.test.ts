@@ -2,7 +2,6 @@
 import './topics/building.ts'
 import './topics/chunks.ts'
 import './topics/clock.ts'
-import './topics/connection.ts'
 import './topics/console.ts'
 import './topics/harm.ts'
 import './topics/process.ts'

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { EventEmitter } from 'node:events'
 import { test } from 'node:test'
-import { Connection } from '../../../mc-server/embedded/net/connection.ts'
+import { Connection } from '../../mc-server/embedded/net/connection.ts'
 
 const KEEPALIVE = Buffer.of(9, 0x12, 0, 0, 0, 0, 0, 0, 0, 0)
 const selectSlot = (slot) => Buffer.of(3, 0x28, 0, slot)
