@@ -104,7 +104,10 @@ class Experiment(Setup, Settings):
     @field_validator("seeds", mode="before")
     @classmethod
     def _expand_seeds(cls, given: object, info: ValidationInfo) -> tuple[int, ...]:
-        return expand_seeds(given, folder_of(info))
+        seeds = expand_seeds(given, folder_of(info))
+        if not (seeds or info.data.get("world") or info.data.get("backend") == "external"):
+            raise ValueError("the list names no seed")
+        return seeds
 
     @model_validator(mode="after")
     def _check_size(self) -> Self:

@@ -18,7 +18,7 @@ SEED_SETS = {
 DEFAULT_SEED = 1111
 MAX_SEEDS = 100_000
 _MAX_FILE_BYTES = 8_000_000
-_THOUSANDS = re.compile(r"[+-]?\d{1,3}(,\d{3})*,0\d\d(,\d{3})*")
+_THOUSANDS = re.compile(r"[+-]?\d{1,3}(,\d{3})+")
 
 Seed = Annotated[
     int,
@@ -47,7 +47,7 @@ def expand_seeds(given: object, folder: Path) -> tuple[int, ...]:
 
 def _from_text(text: str, folder: Path) -> list[int]:
     try:
-        return _from_line(text) or _from_word(text)
+        return _from_line(text, in_file=False) or _from_word(text)
     except ValueError as error:
         path = folder / Path(text).expanduser()
         if text and len(text) < 1000 and path.exists():
@@ -69,11 +69,12 @@ def _from_file(path: Path) -> list[int]:
     for number, line in enumerate(lines, 1):
         line = re.sub(r"(^|\s)#.*", "", line).strip()
         try:
-            quoted = re.fullmatch(r'"([^"]*)"[,;]*', line)
-            words = line.startswith(TEXT_PREFIX)
-            seeds += (
-                _from_word(quoted[1] if quoted else line) if quoted or words else _from_line(line)
-            )
+            if quoted := re.fullmatch(r'"([^"]*)"[,;]*', line):
+                seeds += _from_word(quoted[1])
+            elif line.startswith(TEXT_PREFIX):
+                seeds += _from_word(line)
+            else:
+                seeds += _from_line(line, in_file=True)
         except ValueError as error:
             header = " If that line is a header, delete it or start it with #." if not seeds else ""
             raise ValueError(f"{path}, line {number}: {error}.{header}") from error
@@ -82,9 +83,13 @@ def _from_file(path: Path) -> list[int]:
     return seeds
 
 
-def _from_line(line: str) -> list[int]:
-    if _THOUSANDS.fullmatch(line):
-        raise ValueError(f"{line!r} looks like one number with separators; write only its digits")
+def _from_line(line: str, *, in_file: bool) -> list[int]:
+    # `--seeds 123,456,789` is a list, but 1,000 is not.
+    if _THOUSANDS.fullmatch(line) and (in_file or ",0" in line):
+        raise ValueError(
+            f"{line!r} looks like one number with separators; "
+            "write only its digits, or put a space after each comma of a list"
+        )
     return [seed for word in line.split(",") if word.strip() for seed in _from_word(word)]
 
 

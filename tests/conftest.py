@@ -5,6 +5,7 @@ import pytest
 
 from orchestrator.fleet import Fleet
 from orchestrator.home import cache_folder
+from tests.support.fake_fleet import FakeFleet
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -27,4 +28,10 @@ def worlds():
 @pytest.fixture
 async def fleet():
     async with Fleet() as fleet:
+        yield fleet
+
+
+@pytest.fixture
+async def fake_fleet(tmp_path):
+    async with FakeFleet(tmp_path) as fleet:
         yield fleet

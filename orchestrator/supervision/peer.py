@@ -9,7 +9,7 @@ from typing import Any
 
 from orchestrator.errors import LostError
 from orchestrator.supervision.child import Child
-from orchestrator.wire.channel import CallError, Channel
+from orchestrator.wire.channel import HUNG_UP, CallError, Channel
 from orchestrator.wire.message import Call, Done, Ping, ReplyT
 
 START_TIMEOUT_S = 120
@@ -61,7 +61,8 @@ class Peer:
                 return f"it did not answer for {patience_s:g} s"
             await asyncio.wait([self.channel.closed], timeout=2 * _BEAT_S)
         reason = await asyncio.shield(self.channel.closed)
-        await asyncio.wait([self.child.lost], timeout=_BEAT_S)
+        if reason == HUNG_UP:  # It is most likely exiting, and its last words say more.
+            await asyncio.wait([self.child.lost], timeout=4 * _BEAT_S)
         return reason
 
     async def _ping(self) -> None:

@@ -16,6 +16,7 @@ from orchestrator.wire.framing import Decoder, Frame, FrameError, encode
 from orchestrator.wire.message import PROTOCOL, Call, Done, Hello, Message, Ping, ReplyT
 
 CallT = TypeVar("CallT", bound=Call[Any])
+HUNG_UP = "it closed its link"
 
 
 class CallError(LostError):
@@ -94,7 +95,7 @@ class Channel(asyncio.Protocol):
         self._transport = cast(asyncio.Transport, transport)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self.close("it closed its link")
+        self.close(HUNG_UP)
 
     def data_received(self, data: bytes) -> None:
         try:

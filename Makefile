@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# Node 22.18 or later: the one on PATH, or else one that biomefleet installs in its cache.
+WITH_NODE = PATH="$$($(BIN)/python -m orchestrator.toolchain):$$PATH"
+
+.PHONY: run test lint
+
+run: .venv/.run
+	$(BIN)/biomefleet eval $(ARGS)
+
+test: .venv/.dev node_modules/.package-lock.json
+	$(WITH_NODE) node --test "tests/**/*.test.ts"
+	$(WITH_NODE) $(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+lint: .venv/.dev node_modules/.package-lock.json
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(WITH_NODE) npx tsc
+	$(WITH_NODE) npx biome ci
+
+$(BIN)/uv:
+	$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q --disable-pip-version-check uv
+
+.venv/.run: pyproject.toml | $(BIN)/uv
+	$(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode -e .
+	touch $@
+
+.venv/.dev: pyproject.toml | $(BIN)/uv
+	$(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode -e '.[dev]'
+	touch $@ .venv/.run
+
+node_modules/.package-lock.json: package-lock.json | .venv/.dev
+	$(WITH_NODE) npm ci --ignore-scripts --no-audit --no-fund

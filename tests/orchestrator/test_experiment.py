@@ -1,0 +1,92 @@
+"""Flags, TOML and seed files, as users type and save them."""
+
+import pytest
+
+from orchestrator.cli import main
+from orchestrator.errors import UserError
+from orchestrator.experiment import Experiment
+
+
+@pytest.fixture(autouse=True)
+def _elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_flags_override_a_file_whose_paths_start_beside_it(tmp_path):
+    folder = tmp_path / "mes expériences"
+    folder.mkdir()
+    (folder / "seeds.txt").write_bytes(
+        b"\xef\xbb\xbf# mine\r\n-9223372036854775808\r\n\r\n7, 8 # two\r\ntext:a, b\r\n"
+    )
+    (folder / "a.toml").write_bytes(
+        b'\xef\xbb\xbfPolicies = ["Random", "p.py:P"]\r\nseeds = "seeds.txt"\r\n'
+        b'budget-s = 5\r\nbots = 2\r\nmover = "Pathfinder"\r\nout = "here"'
+    )
+    experiment = Experiment.load(folder / "a.toml", {"bots": "3", "world": "save"})
+
+    assert experiment.policies == ("random", "p.py:P")
+    assert experiment.seeds == (-(2**63), 7, 8, 2933101)
+    assert (experiment.bots, experiment.budget_ticks, experiment.mover) == (3, 100, "pathfinder")
+    assert (experiment.out, experiment.policy_folder) == (folder / "here", folder)
+    assert experiment.world == tmp_path / "save"
+    assert Experiment.model_validate_json(experiment.model_dump_json()) == experiment
+
+
+def test_the_default_seeds_are_the_test_set():
+    assert Experiment().seeds == (11111, 22222, 33333, 44444, 55555)
+    assert len(Experiment.checked({"seeds": "Train,validation,-1"}).seeds) == 16
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"seed\n1\n", "line 1.*header"),
+        (b"1\n1.23E+18\n", "line 2.*scientific notation"),
+        (b'"1,234,567"\n', "not a plain whole number"),
+        (b"1,000,000\n", "one number with separators"),
+        (b"1,234,567\n", "one number with separators"),
+        (b"1\n2\n1\n", "listed twice"),
+        (b"# none\n", "holds no seeds"),
+        ("1\n".encode("utf-16"), "save it as UTF-8"),
+    ],
+)
+def test_a_seed_file_is_never_guessed_at(tmp_path, content, cause):
+    (tmp_path / "s.csv").write_bytes(content)
+    with pytest.raises(UserError, match=cause):
+        Experiment.checked({"seeds": "s.csv"})
+
+
+@pytest.mark.parametrize(
+    ("words", "toml", "cause"),
+    [
+        ("--policies fronteir", "", "did you mean frontier"),
+        ("--budget 5", "", "did you mean --budget-s?"),
+        ("--bots 0", "", "bots: input should be greater than or equal to 1, not '0'"),
+        ("--budget-s nan", "", "budget_s: input should be a finite number"),
+        ("--seeds sedes.txt", "", "not a seed, a set (train, validation, test) or a file"),
+        ("--seeds -1,-1", "", "seed -1 is listed twice"),
+        ("--seeds ,", "", "is not a"),
+        ("--seeds 99999999999999999999", "", "does not fit in 64 bits"),
+        ("--backend papr", "", "'embedded', 'paper', 'external' or 'sim'"),
+        ("--policies random --out e.toml/run", "", "cannot write to"),
+        ("--world nowhere", "", "nowhere"),
+        ("--policies oracle --mode los", "", "oracle needs the whole map"),
+        ("missing.toml", "", "cannot read missing.toml"),
+        ("e.toml", "bot = 1", "unknown option 'bot'; did you mean bots"),
+        ("e.toml", "bots = true", "bots: takes a value, not true"),
+        ("e.toml", "seeds = []", "names no seed"),
+        ("e.toml", "seeds = [1.23e18]", "scientific notation"),
+        ("e.toml", "bots = ", "not valid TOML"),
+    ],
+)
+def test_bad_input_gets_one_line_and_starts_nothing(tmp_path, capsys, words, toml, cause):
+    (tmp_path / "e.toml").write_text(toml)
+    try:
+        status = main(["eval", *words.split()])
+    except SystemExit as stop:
+        status = stop.code
+
+    [line] = [line for line in capsys.readouterr().err.splitlines() if "Installing" not in line]
+    assert status
+    assert cause in line
+    assert [path.name for path in tmp_path.iterdir()] == ["e.toml"]

@@ -1,0 +1,84 @@
+"""Whenever the writing stops, no episode is lost or doubled."""
+
+import asyncio
+import json
+import random
+import resource
+import signal
+
+import pytest
+
+from orchestrator.errors import UserError
+from orchestrator.run import Run
+from orchestrator.store.reader import read_results
+from tests.support.fake_fleet import events_of, results_of
+
+
+async def test_a_run_cut_at_any_byte_resumes_to_the_same_results(fake_fleet):
+    run, whole = await fake_fleet.play(bots=4, budget_s=10)
+    files = {name: (run.folder / name).read_bytes() for name in ("episodes.jsonl", "events.jsonl")}
+    first_line = files["episodes.jsonl"].index(b"\n")
+    rng = random.Random(1)
+
+    for cut in [0, first_line, first_line + 1, *rng.sample(range(4 * first_line), 20)]:
+        for name, content in files.items():
+            (run.folder / name).write_bytes(content[:cut])
+        assert len(results_of(run)) == files["episodes.jsonl"][: cut + 1].count(b"\n")
+        await Run(run.folder).finish(fake_fleet)
+        assert results_of(run) == whole
+        assert events_of(run)[-1]["event"] == "run_finished"
+
+
+async def test_a_full_disk_stops_the_run_and_loses_nothing(fake_fleet):
+    _, whole = await fake_fleet.play(bots=20)
+    run = await fake_fleet.create(bots=20)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    handler = signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, limits[1]))
+    try:
+        with pytest.raises(UserError, match=r"cannot write to .* biomefleet resume"):
+            await run.finish(fake_fleet)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        signal.signal(signal.SIGXFSZ, handler)
+
+    assert 0 < len(results_of(run)) < 20
+    await run.finish(fake_fleet)
+    assert results_of(run) == whole
+    assert events_of(run, "run_finished")
+
+
+async def test_a_run_has_one_writer(fake_fleet):
+    fake_fleet.plant("silence")
+    run = await fake_fleet.create()
+    started = asyncio.Event()
+    with run.events.listening(lambda event: started.set()):
+        first = asyncio.create_task(run.finish(fake_fleet))
+        await started.wait()
+
+    with pytest.raises(UserError, match="another process is writing"):
+        await Run(run.folder).finish(fake_fleet)
+    first.cancel()
+    await asyncio.wait([first])
+    assert events_of(run)[-1]["event"] == "run_stopped"
+
+
+async def test_a_run_is_never_overwritten(fake_fleet, tmp_path):
+    run, results = await fake_fleet.play(out=tmp_path / "ré sultats")
+
+    with pytest.raises(UserError, match="already holds a run"):
+        await fake_fleet.play(out=run.folder, seeds="2")
+    assert results_of(run) == results
+
+
+async def test_damage_is_named_and_never_skipped(fake_fleet):
+    run, _ = await fake_fleet.play(bots=3, budget_s=5)
+    path = run.folder / "episodes.jsonl"
+    lines = path.read_bytes().splitlines(keepends=True)
+    path.write_bytes(lines[0] + lines[1][:50] + b"\n" + lines[2])
+
+    with pytest.raises(UserError, match="line 2, is damaged"):
+        list(read_results(run.folder))
+    (run.folder / "run.json").write_text(json.dumps({"format": 2}))
+    with pytest.raises(UserError, match="upgrade biomefleet"):
+        Run(run.folder)

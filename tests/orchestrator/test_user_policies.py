@@ -1,0 +1,85 @@
+"""A user's own policy, in its worker process."""
+
+import psutil
+import pytest
+
+from orchestrator.errors import UserError
+
+POLICIES = """
+import os, time
+import numpy as np
+from policies.protocol import Hop, Policy, Waypoints
+
+class East(Policy):
+    def act(self, observation):
+        print("thinking")
+        assert observation.window(2).shape == (5, 5)
+        assert observation.trail[-1, 0] == observation.tick // 20 * 20
+        assert len(observation.trail) == observation.tick // 20 + 1
+        self.last = observation.last_action
+        return Hop(np.int64(2))
+
+    def report(self):
+        return {"last": self.last.direction, "planned_biomes": 3}
+
+class Raises(Policy):
+    def act(self, observation):
+        return {}["north"]
+
+class Hangs(Policy):
+    def act(self, observation):
+        while True:
+            pass
+
+class Exits(Policy):
+    def act(self, observation):
+        os._exit(3)
+
+class Babbles(Policy):
+    def act(self, observation):
+        return Waypoints(((float("nan"), 0),))
+
+class NoPolicy:
+    pass
+"""
+
+
+@pytest.fixture(autouse=True)
+def _policies(tmp_path, monkeypatch):
+    (tmp_path / "mine.py").write_text(POLICIES)
+    (tmp_path / "broken.py").write_text("import no_such_library")
+    monkeypatch.chdir(tmp_path)
+
+
+async def test_a_bad_policy_fails_its_own_episode_and_no_other(fake_fleet):
+    names = "mine:East,mine.py:Raises,mine.py:Hangs,mine.py:Exits,mine.py:Babbles,random"
+    _, results = await fake_fleet.play(policies=names, policy_timeout_s=4, concurrency=6)
+    east, raises, hangs, exits, babbles, random = results
+
+    assert (east.unique_biomes, east.planned_biomes, east.figures) == (4, 3, {"last": 2})
+    assert random.termination == "budget"
+    assert "KeyError: 'north'" in raises.error
+    assert "mine.py, line 20" in raises.error
+    assert "did not answer in 4 s" in hangs.error
+    assert "exited with code 3" in exits.error
+    assert "inside the world border" in babbles.error
+    commands = [" ".join(child.cmdline()) for child in psutil.Process().children()]
+    assert not [command for command in commands if "hosting.worker" in command]
+
+
+@pytest.mark.parametrize(
+    ("policy", "cause"),
+    [
+        ("yours.py:East", "there is no file"),
+        ("mine.py:West", "defines no West"),
+        ("mine.py:NoPolicy", "not a subclass"),
+        ("broken.py:East", "No module named 'no_such_library'"),
+    ],
+)
+async def test_a_policy_that_cannot_load_is_refused_before_anything_starts(
+    fake_fleet, policy, cause
+):
+    with pytest.raises(UserError, match=cause):
+        await fake_fleet.create(policies=policy)
+    assert not fake_fleet.pools
+    assert not (fake_fleet.folder / "runs").exists()

@@ -1,0 +1,60 @@
+import asyncio
+import socket
+from contextlib import AsyncExitStack, suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from orchestrator.errors import LostError
+from orchestrator.wire.channel import CallError, Channel
+from orchestrator.wire.framing import Decoder, FrameError, encode
+from orchestrator.wire.message import Done, Ping
+from orchestrator.wire.server import GetCensus
+
+quick = settings(max_examples=150, derandomize=True, database=None, deadline=None)
+values = st.recursive(
+    st.none() | st.integers(-(2**63), 2**63 - 1) | st.text() | st.binary(), st.lists, max_leaves=5
+)
+
+
+@quick
+@given(st.lists(st.dictionaries(st.text(), values, max_size=3), max_size=4), st.integers(1, 40))
+def test_frames_survive_being_cut_anywhere(frames, step):
+    stream, decoder = b"".join(map(encode, frames)), Decoder()
+    pieces = [stream[start : start + step] for start in range(0, len(stream), step)]
+    assert [frame for piece in pieces for frame in decoder.feed(piece)] == frames
+
+
+@quick
+@given(st.binary(max_size=60))
+def test_noise_gives_a_map_or_a_frame_error(body):
+    with suppress(FrameError):
+        [frame] = Decoder().feed(len(body).to_bytes(4) + body)
+        assert isinstance(frame, dict)
+
+
+@pytest.mark.parametrize(
+    ("sent", "reason"),
+    [
+        (b"\xff\xff\xff\xff", "over the limit"),
+        (b"\0\0\0\1\xc1", "not msgpack"),
+        (encode({"what": 1}), "no call, answer or event"),
+        (encode({"event": "hello", "args": {"protocol": 99}}), "protocol 99"),
+    ],
+)
+async def test_a_bad_frame_closes_only_its_own_channel(sent, reason):
+    near, far, victim = Channel(), Channel(), Channel()
+    ours, theirs = socket.socketpair()
+    async with AsyncExitStack() as stack:
+        stack.enter_context(theirs)
+        for channel, link in zip((near, far, victim), (*socket.socketpair(), ours), strict=True):
+            await stack.enter_async_context(channel.connected(link))
+        waiting = asyncio.create_task(victim.call(Ping()))
+        theirs.sendall(sent)
+
+        with pytest.raises(LostError, match=reason):
+            await waiting
+        with pytest.raises(CallError, match="unknown call get_census"):
+            await near.call(GetCensus())
+        assert await near.call(Ping()) == Done()

@@ -1,0 +1,67 @@
+"""A fleet of fake bridges and no server, for tests of everything above the wire."""
+
+import json
+import sys
+import uuid
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from orchestrator.backends.live import LiveBackend
+from orchestrator.bridge import launch_bridge
+from orchestrator.experiment import Experiment
+from orchestrator.fleet import Fleet
+from orchestrator.run import Run
+from orchestrator.store.reader import EVENTS, read_results
+from orchestrator.venue import Venue
+
+
+class Serverless(LiveBackend):
+    async def prepare(self):
+        return {}
+
+    async def landscape(self, seed):
+        return None
+
+    @asynccontextmanager
+    async def arena(self, landscape, starts, random_seed):
+        players = [f"bot{next(self.fleet.serials)}" for _ in starts]
+        yield Venue(self.setup, self.bridges, players, port=0)
+
+
+class FakeFleet(Fleet):
+    def __init__(self, folder, bridges=1):
+        super().__init__()
+        self.cores = bridges
+        self.folder = folder
+        self.faults = folder / "faults"
+        self.faults.mkdir(exist_ok=True)
+
+    def backend(self, setup):
+        return Serverless(self, setup)
+
+    def launch_bridge(self):
+        script = Path(__file__).with_name("fake_bridge.py")
+        return launch_bridge([sys.executable, script, self.faults], self.log)
+
+    def plant(self, fault, *, always=False):
+        (self.faults / f"{fault}.{'always' if always else uuid.uuid4().hex}").touch()
+
+    async def create(self, **options):
+        defaults = {"policies": "random", "seeds": "1", "budget_s": 60}
+        return await Run.create(self, Experiment.checked(defaults | options), self.folder / "runs")
+
+    async def play(self, **options):
+        """The finished run, with its results in the order of its tickets."""
+        run = await self.create(**options)
+        await run.finish(self)
+        return run, results_of(run)
+
+
+def results_of(run):
+    order = run.experiment.tickets()
+    return sorted(read_results(run.folder), key=lambda result: order.index(result.ticket))
+
+
+def events_of(run, name=None):
+    events = map(json.loads, (run.folder / EVENTS).read_text().splitlines())
+    return [event for event in events if name in (None, event["event"])]
