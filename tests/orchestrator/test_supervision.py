@@ -72,5 +72,5 @@ async def test_a_program_that_is_missing_is_named():
 
 
 async def test_a_failed_install_names_its_cause(fleet, tmp_path):
-    with pytest.raises(UserError, match="could not install the npm packages .*package-lock"):
+    with pytest.raises(UserError, match=r"could not install the npm packages .*package-lock"):
         await npm((await fleet.node()).binary, tmp_path, "ci", "--offline")
