@@ -1,6 +1,7 @@
 // mineflayer-pathfinder, loaded so that its time-outs and search budgets read the game's clock.
 import { createRequire } from 'node:module'
 import type * as Library from 'mineflayer-pathfinder'
+import { Move } from './move.ts'
 
 const require = createRequire(import.meta.url)
 
@@ -17,6 +18,9 @@ function loadOnGameTime(): typeof Library {
     hooks.performance = wallClock
   }
 }
+
+const MOVE_FILE = require.resolve('mineflayer-pathfinder/lib/move.js')
+require.cache[MOVE_FILE] = { exports: Move, loaded: true } as NodeJS.Module
 
 export const { pathfinder, Movements, goals } = loadOnGameTime()
 

@@ -3,50 +3,24 @@ import type { Bot } from 'mineflayer'
 import type { Move, SafeBlock } from 'mineflayer-pathfinder'
 import { Vec3 } from 'vec3'
 import { TICK_MS } from '../../game/clock.ts'
+import { UNLOADED } from '../../game/grid.ts'
 import type { Position } from '../../messages.ts'
 import type { Rider } from '../mover.ts'
+import { Cell, type Traits } from './cell.ts'
 import { gameTime, Movements } from './library.ts'
 
 /** The game time that expanding a node takes: what it costs the unmodified library on one core. */
-const NODE_MS = 0.2
-
-/** One block, with the fields that the library's moves read. It is its own position. */
-class Cell {
-  x: number
-  y: number
-  z: number
-  state: number
-  height: number
-  position: Cell | undefined
-  type: number
-  safe: boolean
-  physical: boolean
-  replaceable: boolean
-  liquid: boolean
-  climbable: boolean
-  canFall: boolean
-
-  constructor(x: number, y: number, z: number, state: number, traits: SafeBlock) {
-    this.x = x
-    this.y = y
-    this.z = z
-    this.state = state
-    this.height = y + traits.height
-    this.position = this
-    this.type = traits.type
-    this.safe = traits.safe
-    this.physical = traits.physical
-    this.replaceable = traits.replaceable
-    this.liquid = traits.liquid
-    this.climbable = traits.climbable
-    this.canFall = (traits as unknown as Cell).canFall
-  }
-}
+const NODE_MS = 0.35
+/** The library's cost for what cannot be done. */
+const FORBIDDEN = 100
+/** Cells are remembered in a cube of 32 blocks a side that wraps round. */
+const REMEMBERED_CELLS = 1 << 15
 
 export class ReferenceMovements extends Movements {
   readonly #rider: Rider
-  /** The library's verdict on each block state. */
-  readonly #traits = new Map<number, SafeBlock>()
+  readonly #traits = new Map<number, Traits>()
+  readonly #cells = new Array<Cell | undefined>(REMEMBERED_CELLS).fill(undefined)
+  #stamp = 0
   #crowded = false
 
   constructor(puppet: Bot, rider: Rider) {
@@ -56,6 +30,8 @@ export class ReferenceMovements extends Movements {
     if (!rider.mayEdit) this.scafoldingBlocks = []
     this.maxDropDown = 256
     Object.assign(this, { liquidCost: 10 })
+    puppet.on('blockUpdate', () => void this.#stamp++)
+    puppet.on('chunkColumnLoad', () => void this.#stamp++)
   }
 
   override getNeighbors(node: Move): Move[] {
@@ -63,9 +39,11 @@ export class ReferenceMovements extends Movements {
     return super.getNeighbors(node)
   }
 
+  /** The library calls this before each search. */
   override updateCollisionIndex(): void {
     super.updateCollisionIndex()
     this.#crowded = Object.keys(this.entityIntersections).length > 0
+    this.#stamp++
   }
 
   override getNumEntitiesAt(from: Vec3, dx: number, dy: number, dz: number): number {
@@ -73,31 +51,48 @@ export class ReferenceMovements extends Movements {
   }
 
   override getBlock(from: Position | undefined, dx: number, dy: number, dz: number): SafeBlock {
-    if (!from) return super.getBlock(from as never, dx, dy, dz)
-    const x = Math.floor(from.x + dx)
-    const y = Math.floor(from.y + dy)
-    const z = Math.floor(from.z + dz)
-    const state = this.#rider.grid.stateAt(x, y, z)
-    if (state < 0) return super.getBlock(undefined as never, dx, dy, dz)
-    let traits = this.#traits.get(state)
-    if (!traits) {
-      traits = super.getBlock(new Vec3(x, y, z) as never, 0, 0, 0)
-      traits.height -= y
-      this.#traits.set(state, traits)
+    if (from === undefined) return super.getBlock(from as never, dx, dy, dz)
+    const x = (Math.floor(from.x) + dx) | 0
+    const y = (Math.floor(from.y) + dy) | 0
+    const z = (Math.floor(from.z) + dz) | 0
+    const slot = ((y & 31) << 10) | ((z & 31) << 5) | (x & 31)
+    let cell = this.#cells[slot]
+    if (cell?.stamp !== this.#stamp || cell.x !== x || cell.y !== y || cell.z !== z) {
+      cell = this.#read(x, y, z)
+      if (cell === undefined) return super.getBlock(cell as never, dx, dy, dz)
+      this.#cells[slot] = cell
     }
-    const cell = new Cell(x, y, z, state, traits)
-    cell.height += from.y + dy - y
+    // A node on a path that is being followed has been moved to the top of its block's shape.
+    if (from.y + dy !== y) cell = this.#read(x, y, z) as Cell
+    cell.height = from.y + dy + cell.top
     return cell as unknown as SafeBlock
   }
 
   override safeOrBreak(block: SafeBlock, toBreak: unknown[] = []): number {
-    const { position, state } = block as unknown as Cell
-    const inside = this.getNumEntitiesAt(block.position, 0, 0, 0) * this.entityCost
+    const { position } = block
+    const inside = this.getNumEntitiesAt(position, 0, 0, 0) * this.entityCost
     if (block.safe) return inside
-    if (!this.safeToBreak(block)) return 100
-    toBreak.push(position)
-    const above = block.physical ? this.getNumEntitiesAt(block.position, 0, 1, 0) : 0
-    const digMs = this.#rider.hands.digTicks(state) * TICK_MS
-    return inside + above * this.entityCost + (1 + (3 * digMs) / 1000) * this.digCost
+    if (position === undefined) return FORBIDDEN
+    const cell = block as unknown as Cell
+    if (cell.labour < 0) {
+      const digMs = this.#rider.hands.digTicks(cell.state) * TICK_MS
+      cell.labour = this.safeToBreak(block) ? (1 + (3 * digMs) / 1000) * this.digCost : 0
+    }
+    if (cell.labour === 0) return FORBIDDEN
+    toBreak.push(cell)
+    const above = block.physical ? this.getNumEntitiesAt(position, 0, 1, 0) : 0
+    return inside + above * this.entityCost + cell.labour
+  }
+
+  #read(x: number, y: number, z: number): Cell | undefined {
+    const state = this.#rider.grid.stateAt(x, y, z)
+    if (state === UNLOADED) return undefined
+    let traits = this.#traits.get(state)
+    if (!traits) {
+      traits = super.getBlock(new Vec3(x, y, z) as never, 0, 0, 0) as unknown as Traits
+      traits.height -= y
+      this.#traits.set(state, traits)
+    }
+    return new Cell(x, y, z, state, this.#stamp, traits)
   }
 }

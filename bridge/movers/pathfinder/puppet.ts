@@ -2,6 +2,7 @@
 import { EventEmitter } from 'node:events'
 import type { Bot, ControlState } from 'mineflayer'
 import { Vec3 } from 'vec3'
+import { BERRY_BUSH, POWDER_SNOW } from '../../game/blocks.ts'
 import { Physics } from '../../game/physics.ts'
 import { Controls, Player } from '../../game/player.ts'
 import type { Rider } from '../mover.ts'
@@ -76,7 +77,7 @@ export class Puppet extends EventEmitter {
     }
     player.vx = velocity.x
     player.vz = velocity.z
-    obeySprintKey(player, controls)
+    moveAsMineflayer(player, controls)
   }
 
   /** Simulate until `reached`, with the keys that `press` holds on each tick. */
@@ -93,7 +94,7 @@ export class Puppet extends EventEmitter {
     for (let tick = 0; tick < ticks; tick++) {
       press(trial, tick)
       trial.control.yaw = trial.yaw
-      obeySprintKey(double, trial.control)
+      moveAsMineflayer(double, trial.control)
       this.#physics.step(double, trial.control)
       trial.pos.set(double.x, double.y, double.z)
       if (double.inLava || reached(trial)) break
@@ -190,7 +191,11 @@ export class Puppet extends EventEmitter {
   }
 }
 
-/** In mineflayer a sprint ends with its key; in the game it goes on while the player runs. */
-function obeySprintKey(player: Player, controls: Controls): void {
+/**
+ * The library's choices rest on mineflayer's physics, in which a sprint ends with its key, and
+ * powder snow and berry bushes do not slow. With the game's, it would never get out of the snow.
+ */
+function moveAsMineflayer(player: Player, controls: Controls): void {
   if (!controls.sprint) player.sprinting = false
+  player.caughtIn &= ~(POWDER_SNOW | BERRY_BUSH)
 }
