@@ -106,14 +106,18 @@ def _dig_pool(plan: Plan, bits: int) -> None:
 
 
 @inner
-def _height(here: Floats) -> float:
-    """The hills, broken by cliffs and ledges, and raised into a bank along some shores."""
-    cliff = 9 * here[_RUGGED] * _ramp(2 * here[_CRAGS] - 0.1)
-    height = here[_HILLS] + cliff * (_ramp(here[_CLIFF] / 2 + 0.5) - 0.4)
-    ledge = 2.5 * here[_RUGGED] * _ramp(here[_RUGGED] - 0.7 + here[_DIP])
-    height += ledge * (_ramp(12 * here[_PATCH] - 3) - 0.15)
-    bank = 5 * min(here[_RUGGED], 1.1) * _ramp(2.5 * here[_BANK] - 0.3)
-    return height + bank * _ramp(12 * (height - SEA)) * _ramp(1 - (height - SEA) / 10)  # type: ignore[no-any-return]
+def _spread(fields: Floats, nodes: Floats, z: int) -> None:
+    """Interpolate `nodes[z, x, field]` to one row of blocks, `fields[field, x]`."""
+    j, v = z >> 2, np.float32((z & 3) / 4)
+    for field in range(_FIELDS):
+        east = nodes[j, 0, field] + (nodes[j + 1, 0, field] - nodes[j, 0, field]) * v
+        for i in range(1, NODES):
+            west, east = (
+                east,
+                nodes[j, i, field] + (nodes[j + 1, i, field] - nodes[j, i, field]) * v,
+            )
+            for step in range(4):
+                fields[field, 4 * (i - 1) + step] = west + (east - west) * np.float32(step / 4)
 
 
 @kernel
@@ -130,8 +134,12 @@ def draw_plan(
 ) -> None:
     """Fill `plan[layer, z, x]` from grids of cells, in which it starts at `first_x, first_z`."""
     block_x, block_z = chunk_x * 16 - MARGIN, chunk_z * 16 - MARGIN
-    nodes = np.zeros((NODES + 2, NODES, _FIELDS), np.float32)
-    row, here = nodes[NODES], nodes[NODES + 1, 0]
+    nodes = np.zeros((NODES, NODES, _FIELDS), np.float32)
+    row = np.empty((_FIELDS, SIDE), np.float32)
+    for layer in range(POOL, LAYERS):
+        for z in range(SIDE):
+            for x in range(SIDE):
+                plan[layer, z, x] = 0
     for octave in range(len(_OCTAVES)):
         _add_octave(nodes, octave, key, block_x, block_z)
     for j in range(NODES):
@@ -144,37 +152,38 @@ def draw_plan(
             nodes[j, i, _RUGGED] = rugged
             nodes[j, i, _CLIFF] += 5 * nodes[j, i, _PATCH]
     for z in range(SIDE):
-        j, v = z >> 2, np.float32((z & 3) / 4)
-        for i in range(NODES):
-            for f in range(_FIELDS):
-                row[i, f] = nodes[j, i, f] + (nodes[j + 1, i, f] - nodes[j, i, f]) * v
+        _spread(row, nodes, z)
+        # The hills are broken by cliffs and ledges, and raised into a bank along some shores.
         for x in range(SIDE):
-            i, u = x >> 2, np.float32((x & 3) / 4)
-            for f in range(_FIELDS):
-                here[f] = row[i, f] + (row[i + 1, f] - row[i, f]) * u
-            plan[GROUND, z, x] = min(int(_height(here)), HIGHEST)
+            rugged = row[_RUGGED, x]
+            cliff = 9 * rugged * _ramp(2 * row[_CRAGS, x] - 0.1)
+            ledge = 2.5 * rugged * _ramp(rugged - 0.7 + row[_DIP, x])
+            bank = 5 * min(rugged, 1.1) * _ramp(2.5 * row[_BANK, x] - 0.3)
+            height = row[_HILLS, x] + cliff * (_ramp(row[_CLIFF, x] / 2 + 0.5) - 0.4)
+            height += ledge * (_ramp(12 * row[_PATCH, x] - 3) - 0.15)
+            height += bank * _ramp(12 * (height - SEA)) * _ramp(1 - 0.1 * (height - SEA))
+            plan[GROUND, z, x] = np.int32(min(height, HIGHEST))
+            plan[PATCH, z, x] = np.int32(1000 * row[_PATCH, x])
+        for x in range(SIDE):
             # A block belongs to the nearest cell, give or take, so borders are ragged.
             bits = roll(key, block_x + x, block_z + z)
             cell_z, cell_x = (z + (bits & 1)) >> 2, (x + (bits >> 1 & 1)) >> 2
             plan[BIOME, z, x] = biomes[first_z + cell_z, first_x + cell_x]
-            plan[PATCH, z, x] = int(1000 * here[_PATCH])
-            for layer in range(POOL, LAYERS):
-                plan[layer, z, x] = 0
 
             # `room` is the square of a hollow's radius, less that of the distance to its axis.
-            room = 14 * _ramp(6 * here[_RIFTS] - 1.9) - here[_RAVINE] ** 2
+            room = 14 * _ramp(6 * row[_RIFTS, x] - 1.9) - row[_RAVINE, x] ** 2
             if room > 0:
-                middle = here[_HILLS] - 14 + 16 * here[_DIP]
+                middle = row[_HILLS, x] - 14 + 16 * row[_DIP, x]
                 plan[RAVINE, z, x] = int(middle - 4 * math.sqrt(room))
                 plan[RAVINE + 1, z, x] = int(middle + 7 * math.sqrt(room))
-            room = 11 * _ramp(1.2 - 4 * here[_RIFTS]) - here[_TUNNEL] ** 2
+            room = 11 * _ramp(1.2 - 4 * row[_RIFTS, x]) - row[_TUNNEL, x] ** 2
             if room > 0:
-                middle = here[_HILLS] - 8 + 20 * here[_DIP]
+                middle = row[_HILLS, x] - 8 + 20 * row[_DIP, x]
                 plan[TUNNEL, z, x] = int(middle - 0.8 * math.sqrt(room))
                 plan[TUNNEL + 1, z, x] = int(middle + math.sqrt(room))
-            room = 10 + 90 * _ramp(3 * here[_CRAGS] - 0.6) - here[_CAVE] ** 2
+            room = 10 + 90 * _ramp(3 * row[_CRAGS, x] - 0.6) - row[_CAVE, x] ** 2
             if room > 0:
-                middle = min(max(38 + 90 * here[_LEVEL], 10.0), here[_HILLS] - 25)
+                middle = min(max(38 + 90 * row[_LEVEL, x], 10.0), row[_HILLS, x] - 25)
                 plan[CAVE, z, x] = max(int(middle - 0.6 * math.sqrt(room)), 5)
                 plan[CAVE + 1, z, x] = int(middle + 0.8 * math.sqrt(room))
     bits = roll(key + 1, chunk_x, chunk_z)

@@ -104,8 +104,10 @@ def _pine(rng: Random) -> Shape:
 def _giant_conifer(crown_blocks: int, rng: Random) -> Shape:
     height = rng.randint(15, 27)
     shape = _post("spruce_log", height, 2)
-    radii = (1 + 3 * drop / crown_blocks - drop % 2 * 0.6 for drop in range(crown_blocks, -1, -1))
-    _crown(shape, "spruce", 0.5, height - crown_blocks, 0.5, *radii)
+    radii = (
+        1.6 + 2.6 * drop / crown_blocks + drop % 2 * 0.4 for drop in range(crown_blocks, 0, -1)
+    )
+    _crown(shape, "spruce", 0.5, height - crown_blocks, 0.5, *radii, 1)
     return shape
 
 
