@@ -13,8 +13,8 @@ import { gameTime, Movements } from './library.ts'
 const NODE_MS = 0.35
 /** The library's cost for what cannot be done. */
 const FORBIDDEN = 100
-/** Cells are remembered in a cube of 32 blocks a side that wraps round. */
-const REMEMBERED_CELLS = 1 << 15
+/** Cells are remembered in a cube of 16 blocks a side that wraps round. */
+const REMEMBERED_CELLS = 1 << 12
 
 export class ReferenceMovements extends Movements {
   readonly #rider: Rider
@@ -55,7 +55,7 @@ export class ReferenceMovements extends Movements {
     const x = (Math.floor(from.x) + dx) | 0
     const y = (Math.floor(from.y) + dy) | 0
     const z = (Math.floor(from.z) + dz) | 0
-    const slot = ((y & 31) << 10) | ((z & 31) << 5) | (x & 31)
+    const slot = ((y & 15) << 8) | ((z & 15) << 4) | (x & 15)
     let cell = this.#cells[slot]
     if (cell?.stamp !== this.#stamp || cell.x !== x || cell.y !== y || cell.z !== z) {
       cell = this.#read(x, y, z)
