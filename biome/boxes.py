@@ -56,12 +56,12 @@ def load_boxes() -> Boxes:
 
 
 @inner
-def _quantised(value: float) -> int:
+def _quantised(value: float | np.float32) -> int:
     return int(np.float32(value) * np.float32(_UNIT))
 
 
 @inner
-def _depth(offset: float, cell_y: int) -> int:
+def _depth(offset: float, cell_y: int | np.int64) -> int:
     return _quantised(1.0 - cell_y / 32 - 83 / 160 + (offset + np.float32(0.015)))
 
 

@@ -138,4 +138,5 @@ def _add_corners(
     return types.void(sums, at, lattice, square, u, v, fade_u, fade_v), generate
 
 
+# The typing context, which is the first parameter above, is not among the arguments of a call.
 add_corners: Any = _add_corners

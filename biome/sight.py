@@ -9,13 +9,14 @@ A lookout holds the world. Give a policy only the `SeenMap` that its sightings g
 
 import math
 from collections.abc import Sequence
+from functools import cache
 from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
 from biome.atlas import CELL_BLOCKS, UNKNOWN, Atlas
-from biome.columns import MIN_Y, Column, Terrain
+from biome.columns import MIN_Y, SURFACE_LAYER, Column, Terrain
 from biome.kernels import inner, kernel
 from biome.seen import Sighting
 from biome.terrain.materials import Material, material
@@ -23,10 +24,10 @@ from biome.terrain.sections import decode_blocks
 
 EYE_HEIGHT = 1.62
 VIEW_CHUNKS = 6
+MAX_VIEW_CHUNKS = 32
 
 _CHUNK_CELLS = 16 // CELL_BLOCKS
 _SEA_SURFACE_Y = 63
-_SURFACE_CELL = (252 - MIN_Y) // CELL_BLOCKS
 # A line aims this far above the ground, or it would graze the blocks before its target.
 _AIM_BLOCKS = 0.5
 _GAP_BLOCKS = 64
@@ -86,9 +87,9 @@ def _survey(field: Field, blocks: NDArray[np.uint16], traits: NDArray[np.uint8])
     for z in range(16):
         for x in range(16):
             post = field[z, x]
-            found, top = np.int64(0), np.int64(-1)
+            found, top = 0, -1
             for y in range(len(blocks) - 1, -1, -1):
-                trait = np.int64(traits[blocks[y, z, x]])
+                trait = int(traits[blocks[np.uint32(y), z, x]])
                 if trait | found != found:
                     new = trait & ~found
                     found = found | trait
@@ -104,6 +105,7 @@ def _survey(field: Field, blocks: NDArray[np.uint16], traits: NDArray[np.uint8])
                     break
 
 
+@cache
 def _traits(state: str) -> int:
     kind = material(state)
     if kind == Material.GROUND:
@@ -117,6 +119,8 @@ class _Lookout:
     """Looks over the square of chunks round a bot. It serves one bot, and one thread at a time."""
 
     def __init__(self, view_chunks: int) -> None:
+        if not 0 <= view_chunks <= MAX_VIEW_CHUNKS:
+            raise ValueError(f"a bot cannot see {view_chunks} chunks; give 0 to {MAX_VIEW_CHUNKS}")
         self._view_chunks = view_chunks
         self._side_chunks = 2 * view_chunks + 1
         self._corner: tuple[int, int] | None = None
@@ -173,7 +177,7 @@ class TerrainLookout(_Lookout):
         for column in columns:
             posts = self._chunks[column.chunk_x, column.chunk_z] = np.full((16, 16), _NOTHING)
             _survey(posts, decode_blocks(column.blocks), traits)
-            cells = np.frombuffer(column.biomes, np.uint8).reshape(-1, 4, 4)[_SURFACE_CELL]
+            cells = np.frombuffer(column.biomes, np.uint8).reshape(-1, 4, 4)[SURFACE_LAYER]
             posts["biome"] = cells.repeat(CELL_BLOCKS, 0).repeat(CELL_BLOCKS, 1)
 
 

@@ -1,4 +1,4 @@
-"""A ray-cast camera over the blocks and entities round a bot, with no display and no game assets."""
+"""A ray-cast camera over the blocks and entities round a bot, with no display or game assets."""
 
 from biome.camera.box import BlockBox
 from biome.camera.frame import Frame, Pose

@@ -1,8 +1,8 @@
 """The dense box of block ids that a camera looks into.
 
 It wraps round in x and z, so moving it copies nothing: a chunk that comes into view takes the place
-of one that left. An id of air or water names an aligned box of the same round it, which a ray crosses
-in one step.
+of one that left. An id of air or water names an aligned box of the same round it, which a ray
+crosses in one step.
 """
 
 import math

@@ -58,7 +58,8 @@ class Frame:
     @property
     def luminance(self) -> NDArray[np.uint8]:
         """With the weights of Rec. 709."""
-        return np.rint(self.rgb.reshape(-1, 3) @ _LUMA).astype(np.uint8).reshape(self.depth.shape)
+        luminance: NDArray[np.uint8] = np.rint(self.rgb.reshape(-1, 3) @ _LUMA).astype(np.uint8)
+        return luminance.reshape(self.depth.shape)
 
     @property
     def colour_map(self) -> NDArray[np.uint8]:

@@ -49,7 +49,7 @@ def _opacity(pattern: str, noise: Doubles, reach: float) -> Doubles:
     """`reach` is how far up its block a plant grows, in texels."""
     across = abs(_U - 7.5)
     drawn: dict[str, Mask | Doubles] = {
-        "blades": (_V < reach * (0.4 + 0.6 * noise[0, _U]) - across / 2) & (noise[1, _U] > 0.35),
+        "blades": (reach * (0.4 + 0.6 * noise[0, _U]) - across / 2 > _V) & (noise[1, _U] > 0.35),
         "stalks": (_U + (noise[_V // 4, _U // 5] > 0.7)) % 5 >= 3,
         "shrub": ((np.hypot(across, _V - 8) < 7) & (noise > 0.25)) | ((across < 1) & (_V < 8)),
         "flower": ((across < 1) & (_V < 8)) | (np.hypot(across, _V - 9) < 2.7),
