@@ -35,6 +35,9 @@ export const REPLACEABLE = 1 << 20
 /** A liquid that is not a source block. */
 export const FLOWING = 1 << 21
 export const AIR = 1 << 22
+export const LEAVES = 1 << 23
+/** What trees and huge mushrooms are made of, other than leaves. */
+export const TIMBER = 1 << 24
 
 export const LIQUID = WATER | LAVA
 /** Whatever costs health to touch or to stand on. */
@@ -62,6 +65,8 @@ const FLAGS_BY_NAME: readonly [RegExp, number][] = [
   [/^(water|kelp|kelp_plant|seagrass|tall_seagrass|bubble_column)$/, WATER],
   [/^lava$/, LAVA],
   [/^(ladder|vine|scaffolding|(weeping|twisting|cave)_vines(_plant)?)$/, CLIMBABLE],
+  [/_leaves$/, LEAVES],
+  [/(_log|_stem|mushroom_block|^mangrove_roots|^bamboo|^cocoa)$/, TIMBER],
   [/^powder_snow$/, POWDER_SNOW],
   [/^sweet_berry_bush$/, BERRY_BUSH],
   [/^cobweb$/, COBWEB],

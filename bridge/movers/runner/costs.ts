@@ -1,0 +1,166 @@
+import { type BlockTable, FALLS, LAVA, LEAVES, LIQUID, SOLID } from '../../game/blocks.ts'
+import { type BlockGrid, UNLOADED } from '../../game/grid.ts'
+import type { Rider } from '../mover.ts'
+import { OBSTACLE, PERIL, SHALLOWS, type Survey } from './survey.ts'
+import { T } from './tune.ts'
+
+/** Ticks per block, by the kind of foothold. */
+export const PACE = Float32Array.of(T.land, T.land - 0.5, T.land + T.vine, T.wade, T.swim, 30)
+export const JUMP_HEIGHT = 1.25
+export const HEADROOM = 1.79
+/** The widest gap that a sprint-jump clears whatever the run-up. */
+export const LEAP_BLOCKS = 2
+const CLIMB_TICKS = T.rise
+const WATERFALL_TICKS = 10
+const SHORE_TICKS = T.shore
+const PILLAR_TICKS = T.pillar
+const BRIDGE_TICKS = 7
+/** Stopping to dig or build, and getting back up to speed. */
+const HALT_TICKS = T.work
+const DIG_PAUSE_TICKS = 5
+const DROP = T.drop
+
+/** The ticks that a move between footholds takes, beyond those for covering the distance. */
+export class Costs {
+  /** Whether the move last priced takes digging or building. */
+  laborious = false
+  /** The longest fall onto land that the bot will take. */
+  maxDrop = 0
+  private scaffolding = 0
+  private readonly digTicks = new Map<number, number>()
+  private readonly rider: Rider
+  private readonly grid: BlockGrid
+  private readonly blocks: BlockTable
+  private readonly survey: Survey
+
+  constructor(rider: Rider, survey: Survey) {
+    this.rider = rider
+    this.grid = rider.grid
+    this.blocks = rider.blocks
+    this.survey = survey
+  }
+
+  /** Take stock of the bot's tools and blocks, before a plan. */
+  refresh(maxDrop: number): void {
+    this.maxDrop = maxDrop
+    this.scaffolding = this.rider.mayEdit ? this.rider.hands.scaffolding : 0
+    this.digTicks.clear()
+  }
+
+  /** A step into the next column. Any cost above `limit` may be given as Infinity. */
+  step(from: number, to: number, limit: number): number {
+    const { floor, ceiling, bed, kind } = this.survey
+    if (kind[to] === PERIL && kind[from] !== PERIL) return Infinity
+    const rise = floor[to] - floor[from]
+    const wet = kind[to] >= SHALLOWS
+    let ticks = wet === kind[from] >= SHALLOWS ? 0 : SHORE_TICKS
+    this.laborious = false
+    if (rise > JUMP_HEIGHT) {
+      if (wet) {
+        const opens = bed[to] < floor[from] + JUMP_HEIGHT && ceiling[from] > bed[to] + HEADROOM
+        return opens ? ticks + rise * WATERFALL_TICKS : Infinity
+      }
+      const blocks = Math.ceil(rise - JUMP_HEIGHT)
+      if (blocks > this.scaffolding) return Infinity
+      this.laborious = true
+      ticks += HALT_TICKS + CLIMB_TICKS + blocks * PILLAR_TICKS
+    } else if (rise > 0.6) ticks += CLIMB_TICKS
+    else if (rise < -1.5) {
+      if (-rise > this.maxDrop && !wet) return Infinity
+      ticks += DROP * Math.sqrt(-rise)
+    }
+    const head = Math.max(floor[from], floor[to]) + HEADROOM
+    if ((head <= ceiling[from] && head <= ceiling[to]) || kind[to] === PERIL) return ticks
+    return ticks + this.clearing(from, to, head, limit - ticks)
+  }
+
+  /** Digging out the room for a step. The room to stand at `from` is paid for already. */
+  private clearing(from: number, to: number, head: number, limit: number): number {
+    const { floor, ceiling, column, kind } = this.survey
+    const roof = Math.max(ceiling[from], Math.ceil(floor[from] + HEADROOM))
+    if (head <= roof && head <= ceiling[to]) return 0
+    if (ceiling[to] < floor[from] - 2) return Infinity
+    let ticks = this.laborious ? 0 : HALT_TICKS
+    ticks += this.digging(column[from], roof, head, limit - ticks)
+    ticks += this.digging(column[to], ceiling[to], head, limit - ticks)
+    this.laborious = true
+    // Digging while afloat takes five times as long.
+    return kind[from] >= SHALLOWS ? 5 * ticks : ticks
+  }
+
+  /**
+   * A straight way over the `gap` columns between two footholds: a leap, or else a bridge, a tunnel
+   * or a staircase that rises a block a column until it is level with `to`.
+   */
+  crossing(from: number, to: number, gap: number, limit: number): number {
+    const { survey, blocks, grid } = this
+    const { floor, ceiling, column, kind } = survey
+    const start = Math.ceil(floor[from] - 0.2)
+    const finish = Math.ceil(floor[to] - 0.2)
+    if (kind[from] >= SHALLOWS || finish < start - 1 || finish > start + gap + 1) return Infinity
+    const stride = (column[to] - column[from]) / (gap + 1)
+    let digging = 0
+    let planks = 0
+    let roomy = finish <= start && ceiling[from] >= start + 3
+    for (let i = 0; i <= gap + 1 && digging < limit; i++) {
+      const here = column[from] + i * stride
+      const feet = levelAlong(start, finish, i)
+      const head = Math.max(feet, levelAlong(start, finish, i + 1)) + 2
+      digging += this.digging(here, i ? feet : feet + 2, head, limit - digging)
+      const x = survey.xOf(here)
+      const z = survey.zOf(here)
+      if (blocks.flagsOf(grid.stateAt(x, head, z)) & SOLID) roomy = false
+      if (i === 0 || i > gap || blocks.flagsOf(grid.stateAt(x, feet - 1, z)) & SOLID) continue
+      if (feet > levelAlong(start, finish, i - 1)) return Infinity
+      planks++
+    }
+    this.laborious = !(roomy && digging === 0 && gap <= LEAP_BLOCKS)
+    if (!this.laborious) return T.gap
+    if (planks > this.scaffolding) return Infinity
+    return HALT_TICKS + digging + planks * BRIDGE_TICKS + Math.max(0, finish - start) * PILLAR_TICKS
+  }
+
+  /** Clearing a column between two heights, unless that would let in liquid or sand. */
+  private digging(column: number, bottom: number, top: number, limit: number): number {
+    const { grid, blocks } = this
+    const x = this.survey.xOf(column)
+    const z = this.survey.zOf(column)
+    let ticks = 0
+    for (let y = Math.floor(bottom) | 0; y < top; y++) {
+      if (ticks >= limit) return Infinity
+      const state = grid.stateAt(x, y, z)
+      const flags = blocks.flagsOf(state)
+      if (flags & LAVA || state === UNLOADED) return Infinity
+      if (!(flags & OBSTACLE)) continue
+      ticks += this.ticksFor(state)
+      if (flags & LEAVES) continue
+      const above = blocks.flagsOf(grid.stateAt(x, y + 1, z))
+      if (above & LIQUID || this.besideLava(x, y, z)) return Infinity
+      if (above & FALLS && y + 1 >= top) ticks += 3 * this.ticksFor(grid.stateAt(x, y + 1, z))
+    }
+    return ticks
+  }
+
+  private besideLava(x: number, y: number, z: number): boolean {
+    const { grid, blocks } = this
+    const alongX =
+      blocks.flagsOf(grid.stateAt(x - 1, y, z)) | blocks.flagsOf(grid.stateAt(x + 1, y, z))
+    const alongZ =
+      blocks.flagsOf(grid.stateAt(x, y, z - 1)) | blocks.flagsOf(grid.stateAt(x, y, z + 1))
+    return ((alongX | alongZ) & LAVA) !== 0
+  }
+
+  private ticksFor(state: number): number {
+    let ticks = this.digTicks.get(state)
+    if (ticks === undefined) {
+      ticks = this.rider.hands.digTicks(state) + DIG_PAUSE_TICKS
+      this.digTicks.set(state, ticks)
+    }
+    return ticks
+  }
+}
+
+/** The height of the feet, `columns` along a crossing. */
+export function levelAlong(start: number, finish: number, columns: number): number {
+  return Math.min(start + columns, Math.max(start, finish))
+}

@@ -1,0 +1,137 @@
+import { REPLACEABLE, SOLID } from '../../game/blocks.ts'
+import type { Rider } from '../mover.ts'
+import type { Chart } from './chart.ts'
+import { HEADROOM, JUMP_HEIGHT, levelAlong } from './costs.ts'
+import { OBSTACLE } from './survey.ts'
+
+/** Digs, pillars and bridges along a straight line from one foothold to the next. */
+export class Labour {
+  /** The last tick on which a block was being dug, or was placed. */
+  lastEffort: number
+  private readonly rider: Rider
+  private readonly x: number
+  private readonly z: number
+  private readonly dx: number
+  private readonly dz: number
+  private readonly length: number
+  private readonly start: number
+  private readonly finish: number
+  /** How many columns along the line the bot is. */
+  private along = 0
+
+  constructor(rider: Rider, { survey, field }: Chart, from: number) {
+    const to = field.next[from]
+    this.rider = rider
+    this.lastEffort = rider.tick
+    this.x = survey.xOf(survey.column[from])
+    this.z = survey.zOf(survey.column[from])
+    const east = survey.xOf(survey.column[to]) - this.x
+    const south = survey.zOf(survey.column[to]) - this.z
+    this.dx = Math.sign(east)
+    this.dz = Math.sign(south)
+    this.length = Math.abs(east + south)
+    this.start = survey.floor[from]
+    this.finish = survey.floor[to]
+  }
+
+  /** Set the controls for a tick. False once the bot is across, or has lost the line. */
+  work(): boolean {
+    const { player, controls } = this.rider
+    controls.release()
+    const east = player.x - this.x - 0.5
+    const south = player.z - this.z - 0.5
+    const progress = east * this.dx + south * this.dz
+    if (progress > this.along + 0.55) this.along++
+    const astray = Math.abs(east * this.dz + south * this.dx) > 1.2 || progress < -1.2
+    if (this.along === this.length || astray || player.y < this.start - 2) return false
+    const x = this.x + this.along * this.dx
+    const z = this.z + this.along * this.dz
+    const last = this.along + 1 === this.length
+    const floor = last
+      ? this.finish
+      : levelAlong(Math.ceil(this.start - 0.2), Math.ceil(this.finish - 0.2), this.along + 1)
+    const footed = player.onGround || player.inWater
+    if (footed) this.feet = player.y
+    if (floor - this.feet > (player.inWater ? 1 : JUMP_HEIGHT)) this.pillar(x, z)
+    else if (this.prepare(x, z, floor, last)) {
+      this.walkTo(x + this.dx, z + this.dz)
+      controls.sprint = last
+      controls.jump = player.inWater || (player.onGround && floor > player.y + 0.6)
+    } else this.walkTo(x, z)
+    return true
+  }
+
+  /** The height at which the bot last had a footing. */
+  private feet = Infinity
+
+  /** Make room in this column and the next, and lay a floor there. Says whether that is done. */
+  private prepare(x: number, z: number, floor: number, last: boolean): boolean {
+    const level = Math.max(floor, Math.min(this.feet, this.rider.player.y))
+    const nextX = x + this.dx
+    const nextZ = z + this.dz
+    if (!this.clear(x, z, this.rider.player.y, level + HEADROOM)) return false
+    if (!this.clear(nextX, nextZ, Math.max(floor, level - 2), level + HEADROOM)) return false
+    if (last || this.flagsAt(nextX, floor - 1, nextZ) & SOLID) return true
+    this.build(nextX, floor - 1, nextZ)
+    return false
+  }
+
+  /** Jump, and put a block where the feet were. */
+  private pillar(x: number, z: number): void {
+    const { player, controls } = this.rider
+    const y = player.inWater ? Math.floor(this.start) : Math.floor(this.feet + 0.2)
+    this.walkTo(x, z)
+    if (!this.clear(x, z, y + 1, y + 1 + HEADROOM)) return
+    if (this.flagsAt(x, y, z) & SOLID && player.y >= y + 1) return
+    const afloat = this.start > y && this.feet < y + 0.9 && !player.onGround
+    // Only a push against the bank lifts a swimmer clear of the water.
+    if (afloat) this.walkTo(x + this.dx, z + this.dz)
+    if (player.y >= y + 1) this.build(x, y, z)
+    else if (this.flagsAt(x, y, z) & REPLACEABLE || this.dig(x, y, z)) {
+      const centred = Math.max(Math.abs(player.x - x - 0.5), Math.abs(player.z - z - 0.5)) < 0.45
+      controls.jump = player.inWater || (player.onGround && centred)
+    }
+  }
+
+  /** Dig the highest obstacle between two heights. Says whether there is none. */
+  private clear(x: number, z: number, bottom: number, top: number): boolean {
+    const { grid, blocks } = this.rider
+    for (let y = Math.floor(top); y >= Math.floor(bottom); y--) {
+      const state = grid.stateAt(x, y, z)
+      const flags = blocks.flagsOf(state)
+      const underfoot = flags & SOLID && y + blocks.top[state] <= bottom + 0.01
+      if (flags & OBSTACLE && !underfoot) {
+        this.dig(x, y, z)
+        return false
+      }
+    }
+    return true
+  }
+
+  private dig(x: number, y: number, z: number): boolean {
+    const { hands, grid, tick, player, controls } = this.rider
+    if (hands.digTicks(grid.stateAt(x, y, z)) === Infinity) return false
+    this.lastEffort = tick
+    if (player.eyesInWater) controls.jump = true
+    return hands.dig(x, y, z)
+  }
+
+  private build(x: number, y: number, z: number): void {
+    if (!(this.flagsAt(x, y, z) & REPLACEABLE)) this.dig(x, y, z)
+    else if (this.rider.hands.place(x, y, z)) this.lastEffort = this.rider.tick
+  }
+
+  private flagsAt(x: number, y: number, z: number): number {
+    return this.rider.blocks.flagsOf(this.rider.grid.stateAt(x, y, z))
+  }
+
+  /** Head for the middle of a column, braking so as to stop there. */
+  private walkTo(x: number, z: number): void {
+    const { player, controls } = this.rider
+    const coast = player.onGround ? 2.2 : 5
+    const dx = x + 0.5 - player.x - coast * player.vx
+    const dz = z + 0.5 - player.z - coast * player.vz
+    controls.forward = Math.hypot(dx, dz) > 0.12
+    if (controls.forward) controls.face(dx, dz)
+  }
+}

@@ -1,0 +1,165 @@
+import { BERRY_BUSH, COBWEB, POWDER_SNOW } from '../../game/blocks.ts'
+import type { Mover, Rider, Waypoint } from '../mover.ts'
+import { Chart } from './chart.ts'
+import { Falls } from './falls.ts'
+import { Labour } from './labour.ts'
+import { type Branch, Search } from './search.ts'
+import { Setbacks } from './setbacks.ts'
+import { NONE } from './survey.ts'
+
+/** No progress for this long is a stall. */
+const STALL_TICKS = 30
+/** The runner gives up after this many setbacks with no real gain in between. */
+const PATIENCE = 10
+const REAL_GAIN_BLOCKS = 6
+
+/** Crosses terrain at a sprint: a chart says which way, and a search over strides says how. */
+export class Runner implements Mover {
+  private readonly rider: Rider
+  private readonly setbacks = new Setbacks()
+  private readonly falls: Falls
+  private readonly chart: Chart
+  private readonly search: Search
+  private waypoints: readonly Waypoint[] = []
+  private charted = false
+  private stride: Branch | undefined
+  private strideTick = 0
+  private strideTicks = 0
+  private labour: Labour | undefined
+  private corrections = 0
+  private fewestTicks = Infinity
+  private lastProgress = 0
+  private failures = 0
+  private failedAt = Infinity
+
+  constructor(rider: Rider) {
+    this.rider = rider
+    this.falls = new Falls(rider)
+    this.chart = new Chart(rider, this.setbacks)
+    this.search = new Search(rider, this.chart)
+  }
+
+  follow(waypoints: readonly Waypoint[]): void {
+    this.waypoints = waypoints
+    this.corrections = this.rider.corrections
+    this.failures = 0
+    this.failedAt = Infinity
+    this.lastProgress = this.rider.tick
+    this.dropPlan()
+  }
+
+  stop(): void {
+    this.follow([])
+    this.rider.controls.release()
+  }
+
+  steer(): boolean {
+    const { rider } = this
+    if (this.waypoints.length === 0) return true
+    if (this.falls.watch()) this.dropPlan()
+    if (rider.corrections !== this.corrections || this.stalled()) {
+      this.corrections = rider.corrections
+      if (!this.recover()) return false
+    }
+    if (this.labour?.work()) return true
+    if (this.labour) this.lastProgress = rider.tick
+    this.labour = undefined
+    if (this.digFree()) return true
+    if (this.strideTick >= this.strideTicks) return this.decide()
+    this.drive()
+    return true
+  }
+
+  private dropPlan(): void {
+    this.charted = false
+    this.labour = undefined
+    this.strideTicks = 0
+  }
+
+  private stalled(): boolean {
+    const latest = Math.max(this.lastProgress, this.labour?.lastEffort ?? 0)
+    return this.rider.tick - latest > STALL_TICKS && this.strideTick >= this.strideTicks
+  }
+
+  /** Shun the place just ahead and plan again. False when that has failed too often. */
+  private recover(): boolean {
+    const { player, controls, tick } = this.rider
+    const [goal] = this.waypoints
+    const distance = Math.hypot(goal.x - player.x, goal.z - player.z)
+    if (distance < this.failedAt - REAL_GAIN_BLOCKS) {
+      this.failedAt = distance
+      this.failures = 0
+    }
+    const { survey, field } = this.chart
+    const here = this.charted ? this.chart.locate(player) : NONE
+    if (here !== NONE && field.next[here] !== NONE) {
+      const column = survey.column[field.next[here]]
+      this.setbacks.add(survey.xOf(column), survey.zOf(column))
+    }
+    this.setbacks.add(player.x - Math.sin(controls.yaw), player.z - Math.cos(controls.yaw))
+    this.lastProgress = tick
+    this.dropPlan()
+    return ++this.failures <= PATIENCE
+  }
+
+  /** Dig out of powder snow, a bush or a web. Says whether the bot is busy with that. */
+  private digFree(): boolean {
+    const { player, grid, blocks, hands, controls, mayEdit } = this.rider
+    if (!player.caughtIn || !mayEdit || !player.onGround) return false
+    const x = Math.floor(player.x)
+    const z = Math.floor(player.z)
+    for (let y = Math.floor(player.y + player.height); y >= Math.floor(player.y); y--) {
+      if (!(blocks.flagsOf(grid.stateAt(x, y, z)) & (POWDER_SNOW | BERRY_BUSH | COBWEB))) continue
+      controls.release()
+      hands.dig(x, y, z)
+      this.lastProgress = this.rider.tick
+      this.dropPlan()
+      return true
+    }
+    return false
+  }
+
+  private decide(): boolean {
+    const { chart, rider } = this
+    const { player } = rider
+    if (!this.charted || chart.stale || chart.locate(player) === NONE) {
+      this.charted = chart.draw(this.waypoints, this.falls.maxDrop)
+      this.search.forget()
+      this.fewestTicks = Infinity
+      if (!this.charted) return !player.onGround && !player.inWater && this.flounder()
+      chart.locate(player)
+      this.fewestTicks = chart.ticks
+    }
+    const here = chart.locate(player)
+    if (chart.ticks < this.fewestTicks - 2) {
+      this.fewestTicks = chart.ticks
+      this.lastProgress = rider.tick
+    }
+    const choice = this.search.choose(player)
+    if (choice === undefined) return this.flounder()
+    if (choice === 'labour') {
+      this.labour = new Labour(rider, chart, here)
+      this.labour.work()
+      return true
+    }
+    this.stride = choice
+    this.strideTick = 0
+    this.strideTicks = choice.lasts
+    this.drive()
+    return true
+  }
+
+  private drive(): void {
+    const { player, controls } = this.rider
+    if (!this.stride) return
+    this.search.legs.drive(player, this.stride.stride, this.stride.yaw, this.strideTick++, controls)
+  }
+
+  /** With no stride to take, keep afloat and wait for the ground or for a stall. */
+  private flounder(): boolean {
+    const { player, controls } = this.rider
+    controls.release()
+    controls.jump = player.inWater || player.inLava
+    return true
+  }
+}

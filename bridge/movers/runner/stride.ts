@@ -1,0 +1,100 @@
+import { WATER } from '../../game/blocks.ts'
+import type { Liquids } from '../../game/liquids.ts'
+import type { Controls, Player } from '../../game/player.ts'
+import type { Chart } from './chart.ts'
+import { NONE } from './survey.ts'
+import { T } from './tune.ts'
+
+/** A few ticks of steering, which end on the ground or afloat. */
+export interface Stride {
+  readonly jump: boolean
+  /** The fewest ticks that it lasts. */
+  readonly ticks: number
+  /** Radians off the planned way. */
+  readonly turn: number
+  /** `fixed` keeps its first heading, `flow` bends with the way, `cell` goes block by block. */
+  readonly steering: 'fixed' | 'flow' | 'cell'
+}
+
+function fan(jump: boolean, ticks: number, turns: number[]): Stride[] {
+  return turns.map((turn) => ({ jump, ticks, turn, steering: 'fixed' }))
+}
+
+export const RUNNING: readonly Stride[] = [
+  { jump: true, ticks: 1, turn: 0, steering: T.flow ? 'flow' : 'fixed' },
+  ...fan(true, 1, T.a2 ? [T.a1, -T.a1, T.a2, -T.a2] : [T.a1, -T.a1]),
+  ...fan(false, T.run, T.a3 ? [0, T.a3, -T.a3] : [0]),
+]
+export const CAREFUL: Stride = { jump: false, ticks: 4, turn: 0, steering: 'cell' }
+export const STARTING: readonly Stride[] = [...RUNNING, CAREFUL]
+export const SWIMMING: readonly Stride[] = [
+  ...fan(false, 6, [0, 0.4, -0.4]),
+  ...fan(true, 6, [0]),
+  CAREFUL,
+]
+
+/** How far under the surface a swimmer keeps the soles: in the water, with the eyes out of it. */
+const SWIM_DEPTH = 0.17
+
+/** Turns a stride into controls. Rollouts and the bot itself both go through it. */
+export class Legs {
+  private readonly chart: Chart
+  private readonly liquids: Liquids
+
+  constructor(chart: Chart, liquids: Liquids) {
+    this.chart = chart
+    this.liquids = liquids
+  }
+
+  /** Set the controls for tick `tick` of a stride that set out facing `yaw`. */
+  drive(player: Player, stride: Stride, yaw: number, tick: number, controls: Controls): void {
+    controls.forward = controls.sprint = true
+    controls.sneak = false
+    controls.pitch = 0
+    if (tick === 0 || stride.steering === 'fixed') controls.yaw = yaw
+    controls.jump = stride.jump && tick === 0
+    if (stride.steering === 'cell') this.pickWay(player, controls)
+    else if (stride.steering === 'flow' && tick % 3 === 2 && this.chart.locate(player) !== NONE) {
+      controls.face(this.chart.aimX, this.chart.aimZ)
+    }
+    if (player.inLava) controls.jump = true
+    else if (player.inWater) this.swim(player, stride.jump, controls)
+  }
+
+  private pickWay(player: Player, controls: Controls): void {
+    const { survey, field } = this.chart
+    const here = this.chart.locate(player)
+    if (here === NONE) return
+    const next = field.next[here]
+    if (next === NONE || field.laborious[here]) {
+      controls.face(this.chart.aimX, this.chart.aimZ)
+      return
+    }
+    const dx = survey.xOf(survey.column[next]) + 0.5 - player.x
+    const dz = survey.zOf(survey.column[next]) + 0.5 - player.z
+    controls.face(dx - 2 * player.vx, dz - 2 * player.vz)
+    controls.jump = player.onGround && survey.floor[next] > player.y + 0.6
+  }
+
+  /** Duck under to start the sprint-swim, which is twice as fast, then hold it at the surface. */
+  private swim(player: Player, rising: boolean, controls: Controls): void {
+    const x = Math.floor(player.x)
+    const z = Math.floor(player.z)
+    const y = Math.floor(player.y)
+    if (rising || player.hitWall) {
+      controls.jump = true
+      controls.pitch = player.swimming ? 1.2 : 0
+    } else if (player.swimming) {
+      const surface = Math.max(
+        this.liquids.surface(x, y, z, WATER),
+        this.liquids.surface(x, y + 1, z, WATER),
+      )
+      const wanted = Math.max(-0.2, Math.min(0.3, 0.3 * (surface - SWIM_DEPTH - player.y)))
+      controls.jump = wanted - player.vy > 0.03
+      controls.pitch = Math.max(-0.8, Math.min(0.8, 6 * (wanted - player.vy)))
+    } else {
+      controls.jump = player.onGround && !player.eyesInWater
+      controls.sneak = !player.onGround && !player.eyesInWater
+    }
+  }
+}
