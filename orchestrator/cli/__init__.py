@@ -14,6 +14,7 @@ from orchestrator.errors import LostError, UserError
 COMMANDS = {
     "eval": "run the benchmark and print the scores",
     "resume": "finish a run that was interrupted",
+    "report": "print or export the scores of one or more runs",
     "map": "draw a seed's biomes as a PNG, or save them as an .npz",
 }
 

@@ -9,14 +9,16 @@ from orchestrator.cli.loop import run_until_signalled
 from orchestrator.cli.progress import say, show_notable, showing
 from orchestrator.experiment import Experiment
 from orchestrator.fleet import Fleet
+from orchestrator.report.formats import Report
 from orchestrator.run import Run
-from orchestrator.store.reader import read_results
 
 
 def play(what: Experiment | Path, args: argparse.Namespace) -> int:
     """Begin an experiment, or finish the run in a folder. The status is 1 if an episode failed."""
     folder = run_until_signalled(_play(what))
-    return int(any(result.termination == "failed" for result in read_results(folder)))
+    report = Report([folder])
+    print(report.render("json" if args.json else "table"), end="")
+    return int(bool(report.summary.failures))
 
 
 async def _play(what: Experiment | Path) -> Path:

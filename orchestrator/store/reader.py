@@ -44,7 +44,7 @@ def read_manifest(folder: Path) -> Manifest:
         raise UserError(f"{path} is damaged ({error})") from error
 
 
-def read_results(folder: Path) -> Iterator[Result]:
+def read_results(folder: Path, *, trails: bool = True) -> Iterator[Result]:
     """The finished episodes. A last line that was cut short is an episode that did not finish."""
     path = folder / EPISODES
     if not path.exists():
@@ -54,10 +54,16 @@ def read_results(folder: Path) -> Iterator[Result]:
             if not line.strip():
                 continue
             try:
-                yield Result.model_validate_json(line)
+                yield Result.model_validate_json(line if trails else _without_trail(line))
             except ValidationError as error:
                 if line.endswith(b"\n"):
                     raise UserError(
                         f"{path}, line {number}, is damaged ({first_problem(error)}); "
                         "delete that line, and `biomefleet resume` will play its episode again"
                     ) from error
+
+
+def _without_trail(line: bytes) -> bytes:
+    """The trail is written last, and parsing it is nine tenths of the work of reading a result."""
+    head, key, trail = line.rpartition(b',"trail":[[')
+    return head + b"}" if key and trail.endswith(b"]]}\n") and b'"' not in trail else line

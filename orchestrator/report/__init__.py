@@ -1,0 +1,1 @@
+"""Scores with their uncertainty, from run folders to tables and pages."""

@@ -1,0 +1,142 @@
+"""Which episodes may be averaged together: an arm is one policy under one set of conditions."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from orchestrator.errors import UserError
+from orchestrator.results import Result
+from orchestrator.store.reader import Manifest, read_manifest, read_results
+
+Start = tuple[int | None, Fraction]
+"""A seed and a place on the start ring, which is what two policies' episodes are paired by."""
+
+_NO_BEARING_ON_SCORES = {
+    *("policies", "seeds", "bots", "concurrency", "attempts"),
+    *("policy_timeout_s", "out", "policy_folder"),
+}
+"""Every other option keeps results apart, so that a new one is never pooled by oversight."""
+
+
+@dataclass(eq=False)
+class Source:
+    """A run as it stood when it was read."""
+
+    folder: Path
+    manifest: Manifest
+    results: list[Result]
+
+    @property
+    def rules(self) -> dict[str, Any]:
+        experiment = self.manifest.experiment
+        version = self.manifest.rules
+        return {"version": version, "mode": experiment.mode, "budget_s": experiment.budget_s}
+
+    @property
+    def episodes(self) -> int:
+        experiment = self.manifest.experiment
+        return len(experiment.policies) * max(1, len(experiment.seeds)) * experiment.bots
+
+
+@dataclass(eq=False)
+class Arm:
+    policy: str
+    conditions: dict[str, Any]
+    sources: list[Source] = field(default_factory=list)
+    results: dict[Start, Result] = field(default_factory=dict)
+    variant: str = ""
+    """The options, beside backend and mover, that set it apart in this report."""
+    label: str = ""
+
+    @property
+    def simulated(self) -> bool:
+        return bool(self.conditions["backend"] == "sim")
+
+    @property
+    def setup(self) -> tuple[str, str]:
+        return self.conditions["backend"], self.conditions["mover"]
+
+    def scores(self) -> dict[Start, int]:
+        return {
+            start: result.unique_biomes
+            for start, result in self.results.items()
+            if result.termination != "failed" and result.unique_biomes is not None
+        }
+
+
+def read_sources(folders: Sequence[Path]) -> list[Source]:
+    unique = {folder.resolve(): folder for folder in folders}.values()
+    sources = [Source(folder, read_manifest(folder), []) for folder in unique]
+    first = sources[0]
+    for source in sources:
+        for rule, value in source.rules.items():
+            if value != first.rules[rule]:
+                raise UserError(
+                    f"{first.folder} and {source.folder} were played under different rules "
+                    f"({rule} {first.rules[rule]} and {value}); report each on its own"
+                )
+    for source in sources:
+        source.results = list(read_results(source.folder, trails=False))
+    return sources
+
+
+def gather(sources: Sequence[Source]) -> list[Arm]:
+    """Runs that add starts to an arm are pooled. One that repeats a start gets its own arm."""
+    arms: list[Arm] = []
+    for source in sources:
+        for new in _arms_of(source):
+            for arm in arms:
+                alike = (arm.policy, arm.conditions) == (new.policy, new.conditions)
+                if alike and arm.results.keys().isdisjoint(new.results):
+                    arm.results |= new.results
+                    arm.sources.append(source)
+                    break
+            else:
+                arms.append(new)
+    _name(arms)
+    return arms
+
+
+def _arms_of(source: Source) -> list[Arm]:
+    experiment = source.manifest.experiment
+    options = experiment.model_dump(mode="json", exclude=_NO_BEARING_ON_SCORES)
+    arms: dict[tuple[str, str, str], Arm] = {}
+
+    def arm_for(policy: str, backend: str, mover: str) -> Arm:
+        if (key := (policy, backend, mover)) not in arms:
+            played = {"backend": backend, "mover": mover, "rules_applied": True}
+            arms[key] = Arm(policy, options | played, [source])
+        return arms[key]
+
+    for policy in experiment.policies:
+        arm_for(policy, experiment.backend, experiment.mover)
+    for result in source.results:
+        if (result.mode, result.budget_s) != (experiment.mode, experiment.budget_s):
+            raise UserError(
+                f"{source.folder} holds episodes played under other rules than its own; "
+                "keep each run in its own folder"
+            )
+        arm = arm_for(result.policy, result.backend, result.mover)
+        arm.results[result.seed, Fraction(result.episode, experiment.bots)] = result
+        arm.conditions["rules_applied"] &= result.rules_applied
+    return list(arms.values())
+
+
+def _name(arms: Sequence[Arm]) -> None:
+    """By the policy, and then by no more than what tells the arms apart."""
+    first = arms[0].conditions
+    differing = [key for key in first if any(arm.conditions[key] != first[key] for arm in arms)]
+    options = [key for key in differing if key not in ("backend", "mover")]
+    kinds = Counter((arm.policy, str(arm.conditions)) for arm in arms)
+    for arm in arms:
+        words = [f"{key}={arm.conditions[key]}" for key in options]
+        if kinds[arm.policy, str(arm.conditions)] > 1:
+            words.append(str(arm.sources[0].folder))
+        arm.variant = ", ".join(words)
+        setup = [arm.conditions[key] for key in ("backend", "mover") if key in differing]
+        if arm.simulated and "backend" not in differing:
+            setup.insert(0, "sim")
+        arm.label = arm.policy + (f" ({', '.join(setup + words)})" if setup or words else "")

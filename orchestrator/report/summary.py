@@ -1,0 +1,166 @@
+"""The figures of a report. This model is its JSON, and every other format is drawn from it."""
+
+import itertools
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from pydantic import BaseModel
+
+from orchestrator.report.arms import Arm, Source, Start
+from orchestrator.report.resampling import interval, p_value
+from orchestrator.seeds import Seed
+
+FORMAT = 1
+METRICS = (
+    *("biomes_per_action", "position_entropy", "position_coverage", "biome_entropy"),
+    *("n_actions", "n_stuck", "planned_biomes", "ideal_biomes"),
+)
+_ALL_PAIRS_UP_TO = 15
+
+
+class RunCount(BaseModel):
+    folder: str
+    episodes: int
+    finished: int
+
+
+class Score(BaseModel):
+    label: str
+    policy: str
+    backend: str
+    mover: str
+    variant: str
+    simulated: bool
+    rules_applied: bool
+    n: int
+    seeds: int
+    mean: float | None
+    sd: float | None
+    max: int | None
+    ci95: tuple[float, float] | None
+    died: int
+    failed: int
+    metrics: dict[str, float | None]
+    per_seed: dict[str, float]
+
+
+class Pair(BaseModel):
+    a: str
+    b: str
+    n: int
+    seeds: int
+    difference: float
+    """The mean of a − b, over the starts that both have finished."""
+    ci95: tuple[float, float] | None
+    p: float | None
+
+
+class Failure(BaseModel):
+    label: str
+    seed: Seed | None
+    episode: int
+    error: str
+
+
+class Summary(BaseModel):
+    format: int = FORMAT
+    rules: dict[str, Any]
+    runs: list[RunCount]
+    policies: list[Score]
+    pairs: list[Pair]
+    failures: list[Failure]
+
+
+def summarise(sources: Sequence[Source], arms: Sequence[Arm]) -> Summary:
+    scores = {arm: _score(arm) for arm in arms}
+    ranked = sorted(arms, key=lambda arm: -(scores[arm].mean or 0))
+    return Summary(
+        rules=sources[0].rules,
+        runs=[
+            RunCount(folder=str(each.folder), episodes=each.episodes, finished=len(each.results))
+            for each in sources
+        ],
+        policies=list(scores.values()),
+        pairs=[pair for a, b in _worth_comparing(ranked) if (pair := _pair(a, b))],
+        failures=[
+            Failure(label=arm.label, seed=each.seed, episode=each.episode, error=each.error or "")
+            for arm in arms
+            for each in arm.results.values()
+            if each.termination == "failed"
+        ],
+    )
+
+
+def _score(arm: Arm) -> Score:
+    scores = arm.scores()
+    values, clusters = list(scores.values()), _by_seed(scores)
+    endings = Counter(result.termination for result in arm.results.values())
+    bounds = interval(clusters.values())
+    return Score(
+        label=arm.label,
+        policy=arm.policy,
+        backend=arm.setup[0],
+        mover=arm.setup[1],
+        variant=arm.variant,
+        simulated=arm.simulated,
+        rules_applied=arm.conditions["rules_applied"],
+        n=len(values),
+        seeds=len(clusters),
+        mean=_mean(values),
+        sd=statistics.stdev(values) if len(values) > 1 else None,
+        max=max(values, default=None),
+        ci95=bounds and (max(0, bounds[0]), bounds[1]),
+        died=endings["died"],
+        failed=endings["failed"],
+        metrics={name: _mean(getattr(arm.results[at], name) for at in scores) for name in METRICS},
+        per_seed={seed: statistics.fmean(each) for seed, each in clusters.items()},
+    )
+
+
+def _pair(a: Arm, b: Arm) -> Pair | None:
+    ours, theirs = a.scores(), b.scores()
+    differences = {start: ours[start] - theirs[start] for start in ours if start in theirs}
+    if not differences:
+        return None
+    clusters = _by_seed(differences).values()
+    return Pair(
+        a=a.label,
+        b=b.label,
+        n=len(differences),
+        seeds=len(clusters),
+        difference=statistics.fmean(differences.values()),
+        ci95=interval(clusters),
+        p=p_value(clusters),
+    )
+
+
+def _worth_comparing(ranked: Sequence[Arm]) -> list[tuple[Arm, Arm]]:
+    """The better arm first. A simulated policy meets no live one but itself."""
+    pairs = [
+        (a, b)
+        for a, b in itertools.combinations(ranked, 2)
+        if a.simulated == b.simulated or a.policy == b.policy
+    ]
+    if len(pairs) <= _ALL_PAIRS_UP_TO:
+        return pairs
+    ladders = defaultdict(list)
+    for arm in ranked:
+        ladders[arm.setup].append(arm)
+    kept = {pair for ladder in ladders.values() for pair in itertools.pairwise(ladder)}
+    kept |= {(best, other) for best, *others in ladders.values() for other in others}
+    return [(a, b) for a, b in pairs if a.policy == b.policy or (a, b) in kept]
+
+
+def _by_seed(values: Mapping[Start, int]) -> dict[str, list[int]]:
+    """In order of seed, so that the order in which episodes finished changes no figure."""
+    clusters = defaultdict(list)
+    for (seed, _), value in sorted(values.items(), key=lambda item: item[0][0] or 0):
+        clusters["unknown" if seed is None else str(seed)].append(value)
+    return clusters
+
+
+def _mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return statistics.fmean(known) if known else None
