@@ -12,16 +12,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from biome.atlas import CELL_BLOCKS, Atlas
+from biome.kernels import kernel
 from biome.names import NAMES
 
 COEFFICIENTS_FILE = Path(__file__).with_name("travel.json")
 WATER_LEVEL = 62.0
 BLANK_S_PER_BLOCK = 2.0
-"""Beyond a saved world's end. Finite, so that a plan can start or end close to it."""
+"""Beyond a saved world's end. Finite, so that every line has a time."""
 SAMPLE_BLOCKS = 6
 TOP_LAND_BLOCKS_PER_S = 7.1
 TOP_WATER_BLOCKS_PER_S = 8.0
@@ -52,7 +52,7 @@ class Ground(NamedTuple):
     """The height of the ground, or of the water over it."""
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def step_seconds(pace: float, start: float, end: float, blocks: float, relief: Relief) -> float:
     """One step from the level `start` to the level `end`, at the mean pace of its ends."""
     up, down, steep, shore = relief
@@ -61,13 +61,22 @@ def step_seconds(pace: float, start: float, end: float, blocks: float, relief: R
     return seconds + shore * ((start > WATER_LEVEL) != (end > WATER_LEVEL))
 
 
-@njit(nogil=True, cache=True)
-def _walk_seconds(paces: Floats, levels: Floats, blocks: float, relief: Relief) -> float:
+@kernel
+def walk_seconds(paces: Floats, levels: Floats, blocks: float, relief: Relief) -> float:
+    """Steps of one length, from each cell to the next."""
     seconds = 0.0
     for at in range(len(paces) - 1):
         pace = (paces[at] + paces[at + 1]) / 2
         seconds += step_seconds(pace, levels[at], levels[at + 1], blocks, relief)
     return seconds
+
+
+@kernel
+def _look_up(table: Floats, biomes: NDArray[np.uint8], heights: Floats) -> Floats:
+    paces = np.empty(len(biomes), np.float32)
+    for at in range(len(biomes)):
+        paces[at] = table[0 if heights[at] > WATER_LEVEL else 1, biomes[at]]
+    return paces
 
 
 class Profile(NamedTuple):
@@ -98,17 +107,17 @@ class TravelModel:
         self._paces[1, : len(NAMES)] = [coefficients[water_kind(name)] for name in NAMES]
         up, down, steep, shore = (float(coefficients[name]) for name in RELIEF)
         self.relief: Relief = up, down, steep, shore
-        self.top_blocks_per_s = 1 / float(np.quantile(self._paces[:, : len(NAMES)], 0.2))
+        self.brisk_blocks_per_s = 1 / float(np.quantile(self._paces[:, : len(NAMES)], 0.2))
+        """The speed over the easier kinds of level ground."""
 
     def ground(self, biomes: NDArray[np.uint8], heights: Floats) -> Ground:
-        dry, wet = self._paces
-        paces = np.where(heights > WATER_LEVEL, dry.take(biomes), wet.take(biomes))
+        paces = _look_up(self._paces, biomes.ravel(), heights.ravel()).reshape(biomes.shape)
         return Ground(paces, np.fmax(heights, np.float32(WATER_LEVEL)))
 
     def seconds(self, line: Profile) -> float:
         """The time to follow a straight line."""
         paces, levels = self.ground(line.biomes, line.heights)
-        return _walk_seconds(paces, levels, line.step_blocks, self.relief)
+        return walk_seconds(paces, levels, line.step_blocks, self.relief)
 
 
 @cache

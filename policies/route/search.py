@@ -10,10 +10,10 @@ lets a slower walk that has the rare biomes beat a faster one that has used up t
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from biome.atlas import UNKNOWN
+from biome.kernels import kernel
 from policies.route.lattice import MOVES, Lattice
 from policies.travel import Floats
 
@@ -29,7 +29,6 @@ _LABEL = np.dtype(
     align=True,
 )
 _BUCKETS = 4096
-FADE = 0.5
 
 Labels = NDArray[np.void]
 """Records of `_LABEL`. `parent` is an index, or -1; `gained` is a biome, or `UNKNOWN`."""
@@ -44,7 +43,7 @@ class Effort(NamedTuple):
 
 def search(
     lattice: Lattice,
-    tolls_s: Floats,
+    is_open: NDArray[np.bool_],
     starts: dict[int, float],
     wanted: int,
     prices_s: Floats,
@@ -53,13 +52,14 @@ def search(
 ) -> list[Labels]:
     """The labels of each round. Parents are indices into all of the rounds put end to end.
 
-    `tolls_s` is paid on entering a node, and closes it if infinite. `starts` gives the time to each
-    first node. `wanted` has a bit per biome. Only a walk with no gain yet may pass `horizon_s`.
+    `starts` gives the time to each first node. `wanted` has a bit per biome. Only the first gain
+    may lie beyond `horizon_s`, so that there is somewhere to go until the very end.
     """
     steps = MOVES @ (1, lattice.frame.width)
     # No move stays within a bucket, so the order inside one does not matter.
     bucket_s = float(lattice.move_s.min())
-    slots = np.empty(len(tolls_s) * effort.labels_per_node, _LABEL)
+    slots = np.empty(len(is_open) * effort.labels_per_node, _LABEL)
+    cutoffs = np.where(is_open, np.float32(np.inf), np.float32(-np.inf))
     openers = np.array(
         [(wanted, node, -1, seconds, 0, UNKNOWN) for node, seconds in starts.items()], _LABEL
     )
@@ -67,11 +67,11 @@ def search(
     count = 0
     while len(openers):
         # Near the horizon there is no time left to profit from what is still wanted.
-        weight = max(0.0, 1 - float(openers["seconds"].min()) / horizon_s) ** FADE
-        limit_s = horizon_s if rounds else np.inf
+        weight = max(0.0, 1 - float(openers["seconds"].min()) / horizon_s) ** 0.5
+        limit_s = float(horizon_s) if rounds else np.inf
         order, opened = _spread(
-            openers, slots, count, lattice.move_s, steps, tolls_s, lattice.biomes, lattice.detour_s,
-            weight, bucket_s, effort.slack_s, limit_s,
+            openers, slots, count, lattice.move_s, steps, cutoffs.copy(), lattice.biomes,
+            lattice.detour_s, weight, bucket_s, float(effort.slack_s), limit_s,
         )  # fmt: skip
         rounds.append(slots.take(order))
         openers = np.empty(opened, _LABEL)
@@ -82,23 +82,14 @@ def search(
     return rounds
 
 
-def walk_to(labels: Labels, last: int) -> Labels:
-    """The labels of one walk from its start, out of all of the rounds put end to end."""
-    parents = labels["parent"]
-    chain = [last]
-    while parents[chain[-1]] >= 0:
-        chain.append(parents[chain[-1]])
-    return labels[chain[::-1]]
-
-
-@njit(nogil=True, cache=True)
+@kernel
 def _spread(
     openers: Labels,
     slots: Labels,
     first_index: int,
     move_s: Floats,
     steps: NDArray[np.int64],
-    tolls_s: Floats,
+    cutoffs: Floats,
     biomes: NDArray[np.uint8],
     detour_s: Floats,
     weight: float,
@@ -108,13 +99,14 @@ def _spread(
 ) -> tuple[Ints, int]:
     """One round. Returns the slots in the order that they were settled, and their number of gains.
 
+    A node takes only labels that rank below its cutoff.
+
     The queue is a row of buckets, each a circular doubly linked list of slots. The list's head
     comes after the slots in `after` and `before`.
     """
     size = len(slots)
-    per_node = size // len(tolls_s)
+    per_node = size // len(cutoffs)
     ranks = np.full(size, np.inf, np.float32)
-    cutoffs = np.full(len(tolls_s), np.inf, np.float32)
     after = np.arange(size + _BUCKETS, dtype=np.int32)
     before = after.copy()
     order = np.empty(size, np.int32)
@@ -153,12 +145,9 @@ def _spread(
             node, seconds = origin, label["seconds"]
             if moves > 0:
                 seconds += move_s[origin, move]
-                if seconds == np.inf:
-                    continue
-                node += steps[move]
-                seconds += tolls_s[node]
                 if seconds >= limit_s:
                     continue
+                node += steps[move]
             rank = seconds - weight * worth_s - lowest
             if rank >= cutoffs[node]:
                 continue
@@ -188,7 +177,7 @@ def _spread(
     return order[:settled], gains
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _gain(
     labels: Labels,
     first_index: int,

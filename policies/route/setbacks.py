@@ -1,45 +1,60 @@
 """What the map did not tell: where the bot got stuck, and where a biome was not to be had."""
 
-from collections import Counter
+import math
+from collections import deque
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from biome.atlas import CELL_BLOCKS
-from policies.route.lattice import SPENT, Lattice, Points
+from biome.atlas import CELL_BLOCKS, UNKNOWN
+from policies.route.frame import Points
 from policies.travel import Floats
 
-OBSTACLE_BLOCKS = 12
-OBSTACLE_S = 15.0
-"""What crossing a place is taken to cost, for each time that the bot got stuck there."""
-FIRST_SHUNNED_BLOCKS = 6
-MOST_SHUNNED_BLOCKS = 400
+OBSTACLE_BLOCKS = 10
+OBSTACLE_S_PER_BLOCK = 1.0
+SHUNNED_BLOCKS = 8
+_MOST_GROWTH = 6
+_REMEMBERED = 256
+
+
+class _Disc(NamedTuple):
+    centre: Points
+    blocks: float
+
+    def cells(
+        self, cell_x: int, cell_z: int, shape: tuple[int, ...]
+    ) -> tuple[NDArray[np.intp], ...]:
+        """Its rows and columns in a window."""
+        x, z = self.centre / CELL_BLOCKS - (cell_x + 0.5, cell_z + 0.5)
+        reach = self.blocks / CELL_BLOCKS
+        rows = np.arange(max(math.ceil(z - reach), 0), min(math.ceil(z + reach), shape[0]))
+        columns = np.arange(max(math.ceil(x - reach), 0), min(math.ceil(x + reach), shape[1]))
+        row, column = np.nonzero(np.hypot(rows[:, None] - z, columns - x) <= reach)
+        return rows[row], columns[column]
 
 
 class Setbacks:
-    def __init__(self) -> None:
-        self._obstacles: Counter[tuple[float, float]] = Counter()
-        self._shunned: dict[int, list[tuple[Points, float]]] = {}
+    """Each marks a disc. Discs grow where they gather, so a long cliff takes few tries to learn."""
 
-    def stuck_at(self, point: Points) -> None:
-        x, z = (point // CELL_BLOCKS + 0.5) * CELL_BLOCKS
-        self._obstacles[x, z] += 1
+    def __init__(self) -> None:
+        self._obstacles: deque[_Disc] = deque(maxlen=_REMEMBERED)
+        self._shunned: deque[tuple[int, _Disc]] = deque(maxlen=_REMEMBERED)
+
+    def stuck(self, here: Points, toward: Points) -> None:
+        near = sum(math.dist(here, disc.centre) < 4 * disc.blocks for disc in self._obstacles)
+        blocks = OBSTACLE_BLOCKS * min(1 + near, _MOST_GROWTH)
+        ahead = (toward - here) * blocks / max(math.dist(here, toward), 1)
+        self._obstacles.append(_Disc(here + ahead, blocks))
 
     def missed(self, biome: int, point: Points) -> None:
-        """Give up the biome's cells round the point, and twice as far round at each new miss."""
-        earlier = self._shunned.setdefault(biome, [])
-        blocks = 2 * earlier[-1][1] if earlier else FIRST_SHUNNED_BLOCKS
-        earlier.append((point, min(blocks, MOST_SHUNNED_BLOCKS)))
+        earlier = sum(biome == other for other, _ in self._shunned)
+        self._shunned.append((biome, _Disc(point, SHUNNED_BLOCKS << min(earlier, _MOST_GROWTH))))
 
-    def mark(self, lattice: Lattice) -> Floats:
-        """Strike the shunned cells from the lattice, and return the toll of each node."""
-        frame = lattice.frame
-        for biome, places in self._shunned.items():
-            for point, blocks in places:
-                nodes = frame.near(point, blocks)
-                slots = lattice.biomes[nodes]
-                lattice.biomes[nodes] = np.where(slots == biome, SPENT, slots)
-        tolls_s = lattice.blank_tolls_s()
-        share = min(1, frame.spacing_blocks / OBSTACLE_BLOCKS)
-        for place, times in self._obstacles.items():
-            tolls_s[frame.near(np.array(place), OBSTACLE_BLOCKS)] += times * OBSTACLE_S * share
-        return tolls_s
+    def mark(self, cell_x: int, cell_z: int, biomes: NDArray[np.uint8], paces: Floats) -> None:
+        """In a window of the map, slow the obstacles' cells and blank the shunned ones' biome."""
+        for disc in self._obstacles:
+            paces[disc.cells(cell_x, cell_z, paces.shape)] += OBSTACLE_S_PER_BLOCK
+        for biome, disc in self._shunned:
+            cells = disc.cells(cell_x, cell_z, biomes.shape)
+            biomes[cells] = np.where(biomes[cells] == biome, UNKNOWN, biomes[cells])

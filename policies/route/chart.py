@@ -1,0 +1,101 @@
+"""The long view: which biomes to take and in what order, on a coarse chart of all within reach."""
+
+import math
+from collections.abc import Set
+
+import numpy as np
+from numpy.typing import NDArray
+
+from biome.atlas import CELL_BLOCKS, UNKNOWN, Atlas
+from policies.novelty import novel_bits
+from policies.route.frame import Frame, Points, blocks_between
+from policies.route.lattice import Surveyor
+from policies.route.search import Effort, search
+from policies.route.tour import Tour
+
+LONGEST_LOOK_S = 1200.0
+"""A longer budget is planned in parts, which bounds the time and the memory of a plan."""
+REACH_SHARE = 0.44
+"""A tour winds, so it stays within about this share of the distance of a straight run."""
+LEAST_REACH_BLOCKS = 500
+NODES_ACROSS = 110
+OVERRUN = 1.06
+"""Tours run so far past the deadline, because the bot may be early."""
+WIDE = Effort(labels_per_node=5, slack_s=140)
+CLOSE = Effort(labels_per_node=16, slack_s=100)
+CORRIDOR_BLOCKS = 96
+RAREST_PRICE_S = 30.0
+_LAST_ROUNDS = 4
+_RAMBLE_MEMORY = 64
+
+
+class Chart:
+    """Everything within reach of one point."""
+
+    def __init__(self, surveyor: Surveyor, here: Points, left_s: float) -> None:
+        self._deadline_s = min(left_s, LONGEST_LOOK_S)
+        straight_blocks = self._deadline_s * surveyor.model.brisk_blocks_per_s
+        frame = _frame(surveyor.atlas, here, LEAST_REACH_BLOCKS + straight_blocks * REACH_SHARE)
+        self._lattice = surveyor.lattice(frame)
+        self._starts = self._lattice.starts(here)
+        nodes = frame.width * frame.height
+        self._everywhere = np.ones(nodes, np.bool_)
+        counts = np.bincount(self._lattice.biomes.ravel(), minlength=UNKNOWN + 1)
+        rarity = 1 - np.log1p(counts) / math.log1p(nodes)
+        self._prices_s = (RAREST_PRICE_S * rarity).astype(np.float32)
+
+    def best_tour(self, visited: Set[int], earlier: Tour | None = None) -> Tour | None:
+        """Search the whole chart, then harder near that tour and an earlier one."""
+        wanted = novel_bits(visited)
+        if not (tours := self._tours(wanted, self._everywhere, WIDE)):
+            return None
+        paths = [tour.points for tour in (*tours, earlier) if tour]
+        near = self._lattice.frame.corridor(np.concatenate(paths), CORRIDOR_BLOCKS)
+        tours += self._tours(wanted, near, CLOSE)
+        return max(tours, key=lambda tour: tour.expected_gains(self._deadline_s))
+
+    def ramble(self, trail: Points) -> Tour | None:
+        """The way to the place farthest from the trail, for when there is nothing to gain."""
+        if not self._starts:
+            return None
+        lattice, effort = self._lattice, Effort(labels_per_node=1, slack_s=0)
+        (labels,) = search(lattice, self._everywhere, self._starts, 0, self._prices_s, 1, effort)
+        points = lattice.frame.points(labels["node"])
+        passed = trail[:: -math.ceil(len(trail) / _RAMBLE_MEMORY)]
+        blocks = np.min([blocks_between(points, point) for point in passed], axis=0)
+        return Tour.ending_at(int(blocks.argmax()), labels, lattice.frame)
+
+    def _tours(self, wanted: int, is_open: NDArray[np.bool_], effort: Effort) -> list[Tour]:
+        """The soonest walk with the most gains, and those with slightly fewer."""
+        lattice, horizon_s = self._lattice, self._deadline_s * OVERRUN
+        rounds = search(lattice, is_open, self._starts, wanted, self._prices_s, horizon_s, effort)
+        if len(rounds) < 2:
+            return []
+        labels = np.concatenate(rounds)
+        firsts = np.cumsum([*map(len, rounds)])
+        ends = [
+            first + part["seconds"].argmin()
+            for first, part in zip(firsts, rounds[1:], strict=False)
+        ]
+        return [Tour.ending_at(end, labels, lattice.frame) for end in ends[-_LAST_ROUNDS:]]
+
+
+def count_in_budget(surveyor: Surveyor, here: Points, visited: Set[int], budget_s: float) -> int:
+    """The biomes in hand after the best tours found, end to end, if the model were exact."""
+    while budget_s > 0 and (tour := Chart(surveyor, here, budget_s).best_tour(visited)):
+        visited = {*visited, *tour.gains(budget_s)}
+        if budget_s <= LONGEST_LOOK_S:
+            break
+        here, budget_s = tour.points[-1], budget_s - float(tour.seconds[-1])
+    return len(visited)
+
+
+def _frame(atlas: Atlas, here: Points, reach_blocks: float) -> Frame:
+    """Cropped to the known cells, so that a small world gets a fine chart."""
+    cells = Frame.covering(here[None], reach_blocks, stride=1)
+    is_known = atlas.surface(*cells.window) != UNKNOWN
+    is_known[*cells.squares(here)[::-1]] = True
+    rows, columns = (np.flatnonzero(is_known.any(axis=axis))[[0, -1]] for axis in (1, 0))
+    corners = cells.points(rows * cells.width + columns)
+    stride = math.ceil(math.sqrt(np.prod(np.ptp(corners, axis=0) / CELL_BLOCKS + 1)) / NODES_ACROSS)
+    return Frame.covering(corners, 0, stride)
