@@ -78,6 +78,13 @@ export class Chart {
     return false
   }
 
+  /** Whether the bot is somewhere that a plan can start from. Discards the plan. */
+  hasFooting(): boolean {
+    this.survey.begin(this.player, true)
+    this.field.begin(0, false)
+    return this.footholdOf(this.player, false) !== NONE
+  }
+
   private ticksToEnd(): number {
     const { next, ticks } = this.field
     const start = this.locate(this.player)

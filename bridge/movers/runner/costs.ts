@@ -62,6 +62,7 @@ export class Costs {
       }
       const blocks = Math.ceil(rise - JUMP_HEIGHT)
       if (blocks > this.scaffolding) return Infinity
+      if (kind[from] > SHALLOWS && !this.hasBank(from, to)) return Infinity
       this.laborious = true
       ticks += HALT_TICKS + CLIMB_TICKS + blocks * PILLAR_TICKS
     } else if (rise > 0.6) ticks += CLIMB_TICKS
@@ -72,6 +73,15 @@ export class Costs {
     const head = Math.max(floor[from], floor[to]) + HEADROOM
     if ((head <= ceiling[from] && head <= ceiling[to]) || kind[to] === PERIL) return ticks
     return ticks + this.clearing(from, to, head, limit - ticks)
+  }
+
+  /** Whether a swimmer has something to put a block against. */
+  private hasBank(from: number, to: number): boolean {
+    const { survey } = this
+    const column = survey.column[to]
+    const y = Math.floor(survey.floor[from])
+    const state = this.grid.stateAt(survey.xOf(column), y, survey.zOf(column))
+    return (this.blocks.flagsOf(state) & SOLID) !== 0
   }
 
   /** Digging out the room for a step. The room to stand at `from` is paid for already. */

@@ -18,11 +18,14 @@ export class Labour {
   private readonly finish: number
   /** How many columns along the line the bot is. */
   private along = 0
+  /** The height at which the bot last had a footing. */
+  private feet: number
 
   constructor(rider: Rider, { survey, field }: Chart, from: number) {
     const to = field.next[from]
     this.rider = rider
     this.lastEffort = rider.tick
+    this.feet = rider.player.y
     this.x = survey.xOf(survey.column[from])
     this.z = survey.zOf(survey.column[from])
     const east = survey.xOf(survey.column[to]) - this.x
@@ -38,6 +41,7 @@ export class Labour {
   work(): boolean {
     const { player, controls } = this.rider
     controls.release()
+    controls.jump = player.inWater && (player.eyesInWater || !player.onGround)
     const east = player.x - this.x - 0.5
     const south = player.z - this.z - 0.5
     const progress = east * this.dx + south * this.dz
@@ -61,9 +65,6 @@ export class Labour {
     return true
   }
 
-  /** The height at which the bot last had a footing. */
-  private feet = Infinity
-
   /** Make room in this column and the next, and lay a floor there. Says whether that is done. */
   private prepare(x: number, z: number, floor: number, last: boolean): boolean {
     const level = Math.max(floor, Math.min(this.feet, this.rider.player.y))
@@ -79,18 +80,19 @@ export class Labour {
   /** Jump, and put a block where the feet were. */
   private pillar(x: number, z: number): void {
     const { player, controls } = this.rider
-    const y = player.inWater ? Math.floor(this.start) : Math.floor(this.feet + 0.2)
+    const y = Math.floor(this.feet + 0.2)
+    const beneath = Math.floor(player.y) - 1
     this.walkTo(x, z)
+    if (this.flagsAt(x, beneath, z) & REPLACEABLE && this.build(x, beneath, z)) return
     if (!this.clear(x, z, y + 1, y + 1 + HEADROOM)) return
-    if (this.flagsAt(x, y, z) & SOLID && player.y >= y + 1) return
-    const afloat = this.start > y && this.feet < y + 0.9 && !player.onGround
-    // Only a push against the bank lifts a swimmer clear of the water.
-    if (afloat) this.walkTo(x + this.dx, z + this.dz)
-    if (player.y >= y + 1) this.build(x, y, z)
-    else if (this.flagsAt(x, y, z) & REPLACEABLE || this.dig(x, y, z)) {
-      const centred = Math.max(Math.abs(player.x - x - 0.5), Math.abs(player.z - z - 0.5)) < 0.45
-      controls.jump = player.inWater || (player.onGround && centred)
+    if (!(this.flagsAt(x, y, z) & REPLACEABLE)) {
+      if (player.y < y + 0.8) this.dig(x, y, z)
+      return
     }
+    // Only a push against the bank lifts a swimmer clear of the water.
+    if (player.inWater) this.walkTo(x + this.dx, z + this.dz)
+    const centred = Math.max(Math.abs(player.x - x - 0.5), Math.abs(player.z - z - 0.5)) < 0.45
+    controls.jump = player.inWater || (player.onGround && centred)
   }
 
   /** Dig the highest obstacle between two heights. Says whether there is none. */
@@ -108,17 +110,18 @@ export class Labour {
     return true
   }
 
-  private dig(x: number, y: number, z: number): boolean {
-    const { hands, grid, tick, player, controls } = this.rider
-    if (hands.digTicks(grid.stateAt(x, y, z)) === Infinity) return false
+  private dig(x: number, y: number, z: number): void {
+    const { hands, grid, tick } = this.rider
+    if (hands.digTicks(grid.stateAt(x, y, z)) === Infinity) return
     this.lastEffort = tick
-    if (player.eyesInWater) controls.jump = true
-    return hands.dig(x, y, z)
+    hands.dig(x, y, z)
   }
 
-  private build(x: number, y: number, z: number): void {
+  private build(x: number, y: number, z: number): boolean {
     if (!(this.flagsAt(x, y, z) & REPLACEABLE)) this.dig(x, y, z)
-    else if (this.rider.hands.place(x, y, z)) this.lastEffort = this.rider.tick
+    if (!this.rider.hands.place(x, y, z)) return false
+    this.lastEffort = this.rider.tick
+    return true
   }
 
   private flagsAt(x: number, y: number, z: number): number {

@@ -5,6 +5,7 @@ import { Falls } from './falls.ts'
 import { Labour } from './labour.ts'
 import { type Branch, Search } from './search.ts'
 import { Setbacks } from './setbacks.ts'
+import { Surfacing } from './surfacing.ts'
 import { NONE } from './survey.ts'
 
 /** No progress for this long is a stall. */
@@ -12,12 +13,14 @@ const STALL_TICKS = 30
 /** The runner gives up after this many setbacks with no real gain in between. */
 const PATIENCE = 10
 const REAL_GAIN_BLOCKS = 6
+const GOLDEN_ANGLE = 2.4
 
 /** Crosses terrain at a sprint: a chart says which way, and a search over strides says how. */
 export class Runner implements Mover {
   private readonly rider: Rider
   private readonly setbacks = new Setbacks()
   private readonly falls: Falls
+  private readonly surfacing: Surfacing
   private readonly chart: Chart
   private readonly search: Search
   private waypoints: readonly Waypoint[] = []
@@ -35,6 +38,7 @@ export class Runner implements Mover {
   constructor(rider: Rider) {
     this.rider = rider
     this.falls = new Falls(rider)
+    this.surfacing = new Surfacing(rider)
     this.chart = new Chart(rider, this.setbacks)
     this.search = new Search(rider, this.chart)
   }
@@ -57,6 +61,13 @@ export class Runner implements Mover {
     const { rider } = this
     if (this.waypoints.length === 0) return true
     if (this.falls.watch()) this.dropPlan()
+    if (this.surfacing.work()) {
+      // The way that led here is a setback, once there is breath to deal with it.
+      this.lastProgress = -Infinity
+      this.strideTicks = 0
+      this.labour = undefined
+      return true
+    }
     if (rider.corrections !== this.corrections || this.stalled()) {
       this.corrections = rider.corrections
       if (!this.recover()) return false
@@ -123,10 +134,12 @@ export class Runner implements Mover {
     const { chart, rider } = this
     const { player } = rider
     if (!this.charted || chart.stale || chart.locate(player) === NONE) {
+      // Between footholds, as in a doorway, there is nothing to plan from.
+      this.charted = false
+      if (!chart.hasFooting()) return this.flounder()
       this.charted = chart.draw(this.waypoints, this.falls.maxDrop)
-      this.search.forget()
-      this.fewestTicks = Infinity
       if (!this.charted) return !player.onGround && !player.inWater && this.flounder()
+      this.search.forget()
       chart.locate(player)
       this.fewestTicks = chart.ticks
     }
@@ -155,11 +168,16 @@ export class Runner implements Mover {
     this.search.legs.drive(player, this.stride.stride, this.stride.yaw, this.strideTick++, controls)
   }
 
-  /** With no stride to take, keep afloat and wait for the ground or for a stall. */
+  /** With no stride to take, keep afloat and creep, another way after each stall. */
   private flounder(): boolean {
     const { player, controls } = this.rider
+    const [goal] = this.waypoints
     controls.release()
+    controls.face(goal.x - player.x, goal.z - player.z)
+    controls.yaw += this.failures * GOLDEN_ANGLE
     controls.jump = player.inWater || player.inLava
+    controls.sneak = !controls.jump
+    controls.forward = player.onGround || controls.jump
     return true
   }
 }

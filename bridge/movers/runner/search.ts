@@ -3,7 +3,7 @@ import { Physics } from '../../game/physics.ts'
 import { Controls, Player } from '../../game/player.ts'
 import type { Rider } from '../mover.ts'
 import type { Chart } from './chart.ts'
-import { Legs, RUNNING, STARTING, type Stride, SWIMMING } from './stride.ts'
+import { CAREFUL, Legs, RUNNING, STARTING, type Stride, SWIMMING } from './stride.ts'
 import { DEEP_WATER, NONE, PERIL } from './survey.ts'
 import { T } from './tune.ts'
 
@@ -114,10 +114,14 @@ export class Search {
     const { player } = parent
     if (chart.locate(player) === NONE) return
     const way = Math.atan2(-chart.aimX, -chart.aimZ)
-    const slow = player.vx ** 2 + player.vz ** 2 < 0.01
+    const slow = player.vx ** 2 + player.vz ** 2 < 0.01 || player.hitWall
     for (const stride of player.inWater ? SWIMMING : slow ? STARTING : RUNNING) {
       const branch = sprout(parent, stride, way + stride.turn, player)
-      if (this.play(branch) && this.judge(branch)) this.leaves.push(branch)
+      if (!this.play(branch) || !this.judge(branch)) continue
+      const { x, y, z } = branch.player
+      // Treading against a wall scores well for a while, and would crowd out the way round.
+      const moved = (x - player.x) ** 2 + (y - player.y) ** 2 + (z - player.z) ** 2 > T.still
+      if (moved || stride === CAREFUL || branch.final) this.leaves.push(branch)
     }
   }
 

@@ -2,7 +2,7 @@ import { WATER } from '../../game/blocks.ts'
 import type { Liquids } from '../../game/liquids.ts'
 import type { Controls, Player } from '../../game/player.ts'
 import type { Chart } from './chart.ts'
-import { NONE } from './survey.ts'
+import { NONE, SIDE } from './survey.ts'
 import { T } from './tune.ts'
 
 /** A few ticks of steering, which end on the ground or afloat. */
@@ -70,10 +70,18 @@ export class Legs {
       controls.face(this.chart.aimX, this.chart.aimZ)
       return
     }
-    const dx = survey.xOf(survey.column[next]) + 0.5 - player.x
-    const dz = survey.zOf(survey.column[next]) + 0.5 - player.z
-    controls.face(dx - 2 * player.vx, dz - 2 * player.vz)
-    controls.jump = player.onGround && survey.floor[next] > player.y + 0.6
+    const from = survey.column[here]
+    const to = survey.column[next]
+    const east = Math.sign(survey.xOf(to) - survey.xOf(from))
+    const south = Math.sign(survey.zOf(to) - survey.zOf(from))
+    const dx = survey.xOf(from) + 0.5 - player.x - 2 * player.vx
+    const dz = survey.zOf(from) + 0.5 - player.z - 2 * player.vz
+    // Line up with the opening first, or a shoulder catches on its side.
+    controls.face(east || 4 * dx, south || 4 * dz)
+    const linedUp = Math.abs(east ? dz : dx) < 0.3
+    const leap =
+      Math.abs(to - from) !== 1 && Math.abs(to - from) !== SIDE && dx * east + dz * south < -0.6
+    controls.jump = player.onGround && linedUp && (leap || survey.floor[next] > player.y + 0.6)
   }
 
   /** Duck under to start the sprint-swim, which is twice as fast, then hold it at the surface. */

@@ -24,5 +24,6 @@ export const T: Record<string, number> = {
   a3: 0.5,
   run: 2,
   vine: 4,
+  still: 0.02,
   ...JSON.parse(process.env.RUNNER_TUNE ?? '{}'),
 }
