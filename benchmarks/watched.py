@@ -10,7 +10,8 @@ from typing import NamedTuple
 import psutil
 
 from orchestrator.results import Result
-from orchestrator.store.reader import EPISODES, read_results
+from orchestrator.store.files import EPISODES
+from orchestrator.store.reader import read_results
 
 
 class Sample(NamedTuple):

@@ -10,7 +10,6 @@ from structlog.typing import FilteringBoundLogger
 Event = dict[str, Any]
 Listener = Callable[[Event], None]
 Logger = FilteringBoundLogger
-LEVELS = ("debug", "info", "warning", "error")
 
 
 class Events:
@@ -43,22 +42,3 @@ class Events:
             yield
         finally:
             self._listeners = [other for other in self._listeners if other is not listener]
-
-
-def describe(event: Event) -> str:
-    """One readable line, with no control character of a user's or a server's."""
-    unsaid = {"time", "level", "event", "policy", "seed", "episode", "bot"}
-    words = [str(event["event"]).replace("_", " ")]
-    if "policy" in event:
-        words.insert(0, f"[{event['policy']} seed {event.get('seed')} bot {event.get('episode')}]")
-    elif "bot" in event:
-        words.insert(0, f"[{event['bot']}]")
-    for key, value in event.items():
-        if key not in unsaid and value is not None:
-            shown = f"{len(value)} items" if isinstance(value, list) and len(value) > 3 else value
-            words.append(f"{key}={round(shown, 2) if isinstance(shown, float) else shown}")
-    return printable(" ".join(words))
-
-
-def printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -26,11 +26,13 @@ class Heats:
         backend: Backend,
         log: Logger,
         record: Callable[[Result], Awaitable[None]],
+        admitting: asyncio.Event,
     ) -> None:
         self._experiment = experiment
         self._backend = backend
         self._log = log
         self._record = record
+        self._admitting = admitting
         self._unfinished: set[Ticket] = set()
         self._losses: Counter[Ticket] = Counter()
         self._queue: asyncio.Queue[Heat | None] = asyncio.Queue()
@@ -58,6 +60,7 @@ class Heats:
 
     async def _play_heat(self, heat: Heat) -> None:
         lost: dict[Ticket, LostError] = {}
+        await self._admitting.wait()
         landscape = await self._backend.landscape(heat[0].seed)
         starts = await asyncio.to_thread(ring_starts, landscape, heat, self._experiment.bots)
 

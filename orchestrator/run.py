@@ -22,6 +22,9 @@ class Run:
         self.manifest = read_manifest(folder)
         self.experiment = self.manifest.experiment
         self.events = Events()
+        self.admitting = asyncio.Event()
+        """While it is clear, no episode begins, and those under way go on."""
+        self.admitting.set()
 
     @classmethod
     async def create(cls, fleet: Fleet, experiment: Experiment, runs: Path = Path("runs")) -> "Run":
@@ -73,7 +76,7 @@ class Run:
             backend = fleet.backend(experiment)
             await backend.prepare()
             log.info("run_started", episodes=len(tickets), finished=len(tickets) - len(left))
-            await Heats(experiment, backend, log, record).play(left)
+            await Heats(experiment, backend, log, record, self.admitting).play(left)
         log.info("run_finished", episodes=len(tickets))
 
 

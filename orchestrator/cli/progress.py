@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 
-from orchestrator.events import Event, describe, printable
+from orchestrator.events import Event
+from orchestrator.readable import describe, printable
 from orchestrator.run import Run
 
 _MAX_BARS = 12

@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _save(out: Path, text: str) -> None:
-    from orchestrator.store.reader import EPISODES, EVENTS, MANIFEST
+    from orchestrator.store.files import EPISODES, EVENTS, MANIFEST
     from orchestrator.store.writer import write_atomically
 
     target = out.resolve()

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from orchestrator.events import printable
+from orchestrator.readable import printable
 from orchestrator.report.arms import Arm
 from orchestrator.report.summary import Pair, Summary
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from orchestrator.events import printable
+from orchestrator.readable import printable
 from orchestrator.report.summary import Summary
 
 _BLANK = "-"

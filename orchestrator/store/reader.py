@@ -10,13 +10,10 @@ from pydantic import BaseModel, ValidationError
 from orchestrator.errors import UserError
 from orchestrator.experiment import Experiment
 from orchestrator.results import Result
+from orchestrator.store.files import EPISODES, MANIFEST
 from orchestrator.wire.channel import first_problem
 
 FORMAT = 1
-MANIFEST = "run.json"
-EVENTS = "events.jsonl"
-EPISODES = "episodes.jsonl"
-LOCK = ".lock"
 
 
 class Manifest(BaseModel):

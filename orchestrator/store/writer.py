@@ -21,7 +21,8 @@ from orchestrator.events import Event
 from orchestrator.experiment import Experiment
 from orchestrator.home import shipped_folder
 from orchestrator.results import Result
-from orchestrator.store.reader import EPISODES, EVENTS, LOCK, MANIFEST, Manifest
+from orchestrator.store.files import EPISODES, EVENTS, LOCK, MANIFEST
+from orchestrator.store.reader import Manifest
 
 _PACKAGES = ("biomefleet", "numpy", "numba", "pydantic", "uvloop")
 

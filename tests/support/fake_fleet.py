@@ -11,7 +11,8 @@ from orchestrator.bridge import launch_bridge
 from orchestrator.experiment import Experiment
 from orchestrator.fleet import Fleet
 from orchestrator.run import Run
-from orchestrator.store.reader import EVENTS, read_results
+from orchestrator.store.files import EVENTS
+from orchestrator.store.reader import read_results
 from orchestrator.venue import Venue
 
 
