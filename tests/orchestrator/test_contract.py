@@ -57,7 +57,7 @@ def checks():
         if mirror := re.search(r"`(\S+\.ts)` mirrors", module.__doc__):
             for name, kind in vars(module).items():
                 ours = isinstance(kind, type) and kind.__module__ == module.__name__
-                if ours and issubclass(kind, Message):
+                if ours and name.isidentifier() and issubclass(kind, Message):
                     theirs = f"import({json.dumps(str(ROOT / mirror[1]))}).{name}"
                     yield f"const {found.name}_{name}: Same<{theirs}, {typescript(kind)}> = true"
 
