@@ -1,0 +1,123 @@
+"""How fast each mover crosses a saved world, on the embedded server in lockstep.
+
+python -m benchmarks.locomotion WORLD COURSES.csv
+"""
+
+import argparse
+import asyncio
+import json
+import math
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple, get_args
+
+import uvloop
+
+from benchmarks.courses import ARRIVAL_BLOCKS, COLUMNS, Course, read_courses
+from orchestrator.errors import LostError, UserError, first_of
+from orchestrator.fleet import Fleet
+from orchestrator.landscape import Landscape, open_landscape
+from orchestrator.rules import limit_ticks
+from orchestrator.setup import Setup
+from orchestrator.wire.bridge import Mover, Position, Waypoint
+from policies.protocol import TICKS_PER_S
+
+
+class Attempt(NamedTuple):
+    outcome: str
+    progress_blocks: float
+    """How much nearer the goal the bot ended."""
+    ticks: int
+    """The whole limit, unless the bot arrived."""
+    corrections: int
+
+
+async def run_course(
+    fleet: Fleet, landscape: Landscape, course: Course, mover: Mover, *, on_ground: bool
+) -> Attempt:
+    """One bot in an untouched world, with the benchmark's rules and kit."""
+    column = course.start_x, course.start_z
+    start = Position(x=course.start_x + 0.5, y=course.start_y, z=course.start_z + 0.5)
+    limit = limit_ticks(course.blocks)
+    goal = Waypoint(
+        x=course.goal_x + 0.5, z=course.goal_z + 0.5, tolerance=ARRIVAL_BLOCKS, limit_ticks=limit
+    )
+    async with (
+        fleet.backend(Setup(mover=mover)).arena(landscape, [column], random_seed=0) as venue,
+        venue.body(0, column if on_ground else start, limit, fleet.log) as body,
+    ):
+        began = body.state
+        ended = await body.move([goal], None)
+    before, after = (math.hypot(goal.x - at.x, goal.z - at.z) for at in (began, ended))
+    ticks = ended.tick if ended.outcome == "arrived" else limit
+    return Attempt(ended.outcome, before - after, ticks, ended.corrections)
+
+
+def summary(attempts: Sequence[Attempt]) -> dict[str, float]:
+    seconds = sum(each.ticks for each in attempts) / TICKS_PER_S
+    return {
+        "courses": len(attempts),
+        "arrived": sum(each.outcome == "arrived" for each in attempts),
+        "blocks_per_s": round(sum(each.progress_blocks for each in attempts) / seconds, 3),
+        "deaths": sum(each.outcome == "died" for each in attempts),
+        "corrections": sum(each.corrections for each in attempts),
+    }
+
+
+async def measure(
+    landscape: Landscape, courses: Sequence[Course], movers: Sequence[Mover], *, on_ground: bool
+) -> dict[Mover, dict[str, float]]:
+    async def attempt(mover: Mover, course: Course) -> Attempt:
+        async with turns:
+            result = await run_course(fleet, landscape, course, mover, on_ground=on_ground)
+        speed = summary([result])["blocks_per_s"]
+        print(
+            f"{mover}, line {course.line}: {result.outcome}, {speed:.2f} blocks/s", file=sys.stderr
+        )
+        return result
+
+    async with Fleet() as fleet, asyncio.TaskGroup() as group:
+        turns = asyncio.Semaphore(fleet.cores)
+        tasks = {
+            mover: [group.create_task(attempt(mover, course)) for course in courses]
+            for mover in movers
+        }
+    return {mover: summary([task.result() for task in tasks[mover]]) for mover in movers}
+
+
+def check_starts(save: Landscape, courses: Sequence[Course], path: Path) -> None:
+    for course in courses:
+        if not save.terrain.columns([(course.start_x // 16, course.start_z // 16)]).columns:
+            raise UserError(
+                f"{path}, line {course.line}: the start is outside the saved chunks; "
+                "check that these courses belong to this world"
+            )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.add_argument("world", type=Path, help="a Java save")
+    parser.add_argument("courses", type=Path, help=f"a table of {', '.join(COLUMNS)}")
+    parser.add_argument("--mover", choices=get_args(Mover), help="run only this one")
+    parser.add_argument(
+        "--generated",
+        action="store_true",
+        help="run on the terrain generated from the save's seed, starting on its ground",
+    )
+    args = parser.parse_args()
+    movers = [args.mover] if args.mover else get_args(Mover)
+    try:
+        courses = read_courses(args.courses)
+        landscape = open_landscape(0, args.world)
+        if args.generated:
+            landscape = open_landscape(landscape.seed)
+        else:
+            check_starts(landscape, courses, args.courses)
+        print(json.dumps(uvloop.run(measure(landscape, courses, movers, on_ground=args.generated))))
+    except* (UserError, LostError) as errors:
+        sys.exit(f"error: {first_of(errors)}")
+
+
+if __name__ == "__main__":
+    main()
