@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from biome.atlas import UNKNOWN
-from biome.columns import MIN_Y, Batch, Column
+from biome.columns import SURFACE_LAYER, Batch, Column
 from biome.terrain.anvil import (
     MALFORMED,
     REGION_CHUNKS,
@@ -27,7 +27,6 @@ from biome.terrain.sections import decode_blocks, encode_blocks
 
 __all__ = ["SaveError", "SavedTerrain"]
 
-_SURFACE_CELL = (252 - MIN_Y) // 4
 _INSIDE_CHUNKS = 2
 # A column takes about 40 kB, and its cells a few hundred bytes.
 _CACHED_COLUMNS = 1024
@@ -140,7 +139,7 @@ class SavedTerrain:
         ground_y = top_y(is_ground.take(decode_blocks(column.blocks)))
         heights = np.median(ground_y.reshape(4, 4, 4, 4), axis=(1, 3)).astype(np.float32)
         biomes = np.frombuffer(column.biomes, np.uint8).reshape(-1, 4, 4)
-        return _Cells(biomes[_SURFACE_CELL].copy(), heights)
+        return _Cells(biomes[SURFACE_LAYER].copy(), heights)
 
     def _cells_in(
         self, cell_x: int, cell_z: int, width: int, height: int

@@ -7,11 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from biome.atlas import UNKNOWN
-from biome.columns import MIN_Y, Terrain
+from biome.columns import MIN_Y, SURFACE_LAYER, Terrain
 from biome.terrain.materials import Material, materials, top_y
 from biome.terrain.sections import decode_blocks
-
-_SURFACE_CELL = (252 - MIN_Y) // 4
 
 
 class Survey(NamedTuple):
@@ -51,7 +49,7 @@ def survey(terrain: Terrain, chunks: Sequence[tuple[int, int]]) -> Survey:
         place = slice(z, z + 16), slice(x, x + 16)
         blocks = kinds.take(decode_blocks(column.blocks))
         ground = top_y((blocks != Material.OPEN) & (blocks != Material.LEAVES))
-        cells = np.frombuffer(column.biomes, np.uint8).reshape(-1, 4, 4)[_SURFACE_CELL]
+        cells = np.frombuffer(column.biomes, np.uint8).reshape(-1, 4, 4)[SURFACE_LAYER]
         seen.biomes[place] = cells.repeat(4, axis=0).repeat(4, axis=1)
         seen.ground[place] = ground
         seen.canopy[place] = top_y(blocks == Material.LEAVES)

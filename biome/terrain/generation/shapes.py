@@ -72,7 +72,7 @@ def _branching_tree(wood: str, radii: tuple[float, ...], rng: Random) -> Shape:
     shape = _post(f"{wood}_log", height)
     _crown(shape, wood, 0, height - 2, 0, *radii)
     for _ in range(rng.randint(1, 3)):
-        x, y, z = _branch(shape, wood, rng.randint(2, height - 2), 2, rng)
+        x, y, z = _branch(shape, wood, rng.randint(3, height - 2), 2, rng)
         _crown(shape, wood, x, y, z, *radii)
     return shape
 
@@ -133,7 +133,7 @@ def _giant_jungle(rng: Random) -> Shape:
 
 def _jungle_bush(rng: Random) -> Shape:
     shape = _post("jungle_log", 1)
-    _crown(shape, "oak", 0, 0, 0, rng.choice((2.3, 2.9)), rng.choice((1.5, 2.3)), 1)
+    _crown(shape, "oak", 0, 0, 0, rng.choice((2.3, 2.9)), rng.choice((1, 1.5)), 0)
     return shape
 
 
@@ -192,7 +192,7 @@ SHAPES: dict[str, Callable[[Random], Shape]] = {
     "oak": partial(_round_tree, "oak", 4, 6),
     "birch": partial(_round_tree, "birch", 5, 7),
     "tall_birch": partial(_round_tree, "birch", 7, 13),
-    "jungle": lambda rng: _hang_vines(_round_tree("jungle", 4, 12, rng), rng, 0.6, 0.2),
+    "jungle": lambda rng: _hang_vines(_round_tree("jungle", 5, 12, rng), rng, 0.6, 0.2),
     "big_oak": partial(_branching_tree, "oak", (1.5, 2.3, 2.3, 1.5)),
     "cherry": partial(_branching_tree, "cherry", (3, 3.7, 3, 2.3)),
     "acacia": _acacia,
