@@ -191,3 +191,22 @@ test('a refused block is given back, and a click right after it still counts', a
   await bot.sync()
   assert.equal(bot.all('window_items')[0].items[37].itemCount, 2)
 })
+
+test('liquids always come to rest after random digging', async () => {
+  let seed = 7
+  const pick = (count) => {
+    seed = (seed * 48271) % 2147483647
+    return seed % count
+  }
+  const anywhere = () => [pick(5) - 2, 61 + pick(3), pick(5) - 2]
+  const pocket = () =>
+    `setblock ${anywhere().join(' ')} ${['water', 'water', 'lava', 'sand'][pick(4)]}`
+  const { bot } = await worldAfter(
+    'gamemode creative @a',
+    'fill -9 52 -9 9 60 9 air',
+    ...Array.from({ length: 24 }, pocket),
+  )
+  for (let i = 0; i < 30; i++) bot.dig(START, anywhere()).step({ ticks: pick(8) })
+  assert.deepEqual(await bot.sync(), { alone: false })
+  assert.deepEqual(await bot.wait(1000), { alone: true })
+})
