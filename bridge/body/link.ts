@@ -1,9 +1,11 @@
 // One bot's connection to its server. Whatever goes wrong on it ends this bot and no other.
 import type { Socket } from 'node:net'
+import type { Transform } from 'node:stream'
 import type { Client } from 'minecraft-protocol'
 import { type Bot, createBot } from 'mineflayer'
 import chatFor from 'prismarine-chat'
 import type { Join } from '../messages.ts'
+import { Splitter } from './splitter.ts'
 
 /** Of mineflayer's own. The body takes the place of its physics, blocks and digging. */
 const PLUGINS = [
@@ -51,6 +53,7 @@ export class Link {
     this.lost = this.guard(new Promise<never>(() => {}))
     this.lost.catch(() => {})
     this.#contain(this.client)
+    this.#replaceSplitter()
     this.#bot.on('error', (error) => this.fail(error))
     this.#bot.on('kicked', (reason) => this.fail(`kicked: ${this.#plainText(reason)}`))
     this.#bot.on('end', () => this.fail('the server closed the connection'))
@@ -147,6 +150,19 @@ export class Link {
       } catch (error) {
         this.fail(`could not handle ${event}: ${describe(error)}`)
         return true
+      }
+    }
+  }
+
+  #replaceSplitter(): void {
+    const stream = (this.client as unknown as { splitter: Transform }).splitter
+    const splitter = new Splitter()
+    stream._transform = (bytes, _encoding, done) => {
+      try {
+        splitter.feed(bytes, (packet) => stream.push(packet))
+        done()
+      } catch (error) {
+        this.fail(error)
       }
     }
   }

@@ -35,6 +35,9 @@ export class Pathfinder implements Mover {
   steer(): boolean {
     this.#setTime()
     this.#puppet.tick()
+    // With no path the library lets go of the keys, and the bot would sink and drown.
+    const { player, controls } = this.#rider
+    if (!this.#puppet.pathfinder.isMoving()) controls.jump = player.inWater
     return !this.#lost && this.#puppet.pathfinder.goal !== null
   }
 
