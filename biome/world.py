@@ -1,7 +1,7 @@
 """A seed's biomes and ground heights, made tile by tile on demand."""
 
 import operator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
@@ -48,11 +48,21 @@ def _climate_tile(seed: int, tile_x: int, tile_z: int) -> Floats:
     return to_rows(layers)
 
 
+@dataclass(frozen=True)
+class _MapRequest:
+    seed: int
+    tile_x: int
+    tile_z: int
+    # Terrain asks for a small window and next for its caves, which need the same climate.
+    keep_climate: bool = field(compare=False)
+
+
 @lru_cache(_MAP_TILES)
-def _map_tile(seed: int, tile_x: int, tile_z: int) -> tuple[NDArray[np.uint8], Floats]:
+def _map_tile(request: _MapRequest) -> tuple[NDArray[np.uint8], Floats]:
+    make = _climate_tile if request.keep_climate else _climate_tile.__wrapped__
     biomes = np.empty((TILE_CELLS, TILE_CELLS), np.uint8)
     heights = np.empty((TILE_CELLS, TILE_CELLS), np.float32)
-    fill_surface(biomes, heights, _climate_tile.__wrapped__(seed, tile_x, tile_z), load_boxes())
+    fill_surface(biomes, heights, make(request.seed, request.tile_x, request.tile_z), load_boxes())
     return biomes, heights
 
 
@@ -102,9 +112,10 @@ class World:
     def _map_layer(self, layer: int, dtype: type[_Value], window: Window) -> NDArray[_Value]:
         cell_x, cell_z, width, height = checked_window(*window, dtype().itemsize)
         make = _map_tile.__wrapped__ if _floods(width, height, _MAP_TILES) else _map_tile
+        small = max(width, height) <= TILE_CELLS
         grid = np.empty((height, width), dtype)
         for tile_x, tile_z, source, target in overlaps(cell_x, cell_z, width, height, TILE_CELLS):
-            grid[target] = make(self.seed, tile_x, tile_z)[layer][source]
+            grid[target] = make(_MapRequest(self.seed, tile_x, tile_z, small))[layer][source]
         return grid
 
     def _layers(self, cell_x: int, cell_z: int, width: int, height: int) -> Floats:

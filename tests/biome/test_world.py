@@ -41,17 +41,16 @@ def test_heights_match_cubiomes(samples):
         assert World(seed).heights(x, z, 1, 1)[0, 0] == pytest.approx(float(height), abs=0.05)
 
 
-@pytest.mark.parametrize("name", ["forest-coast", "jungle", "plains-river", "snowy-mountains"])
-def test_biomes_match_what_real_servers_saved(worlds, name):
-    save = SavedTerrain(worlds / name)
-    x, z = (at // 16 for at in save.nearest_saved(*save.spawn[::2]))
-    columns = save.columns([(x + i, z + j) for i in range(-12, 13, 3) for j in range(-12, 13, 3)])
-    same = [
-        World(save.seed).biome_volume(4 * column.chunk_x, 4 * column.chunk_z, 4, 4).ravel()
-        == np.frombuffer(column.biomes, np.uint8)
-        for column in columns.columns
-    ]
-    assert len(same) >= 5
+def test_biomes_match_what_real_servers_saved(worlds):
+    same = []
+    for name in ("forest-coast", "jungle", "plains-river", "snowy-mountains"):
+        save = SavedTerrain(worlds / name)
+        x, z = (at // 16 for at in save.nearest_saved(*save.spawn[::2]))
+        chunks = [(x + i, z + j) for i in range(-12, 13, 3) for j in range(-12, 13, 3)]
+        for column in save.columns(chunks).columns:
+            ours = World(save.seed).biome_volume(4 * column.chunk_x, 4 * column.chunk_z, 4, 4)
+            same.append(ours.ravel() == np.frombuffer(column.biomes, np.uint8))
+    assert len(same) > 150
     assert np.mean(same) >= 0.999
 
 
