@@ -31,16 +31,19 @@ export async function startServer(...args) {
   const port = Number(lines[0].split(':').at(-1))
   let worlds = 0
 
-  /** Gives the commands' feedback, without the time. */
-  async function run(...commands) {
+  async function linesOf(commands) {
     const start = lines.length
     child.stdin.write(`${[...commands, 'list'].join('\n')}\n`)
     await once(printed, 'barrier')
-    const feedback = lines.slice(start).map((line) => line.replace(/^\[.*?\]: /, ''))
-    return feedback.slice(
-      0,
-      feedback.findIndex((line) => line.startsWith('There are')),
-    )
+    return lines.slice(start).map((line) => line.replace(/^\[.*?\]: /, ''))
+  }
+
+  /** Gives the commands' feedback, without the time. */
+  async function run(...commands) {
+    // A packet can overtake a line that was printed before it.
+    await linesOf([])
+    const others = /^There are|lost connection|left the game/
+    return (await linesOf(commands)).filter((line) => !others.test(line))
   }
 
   /** A new world whose players have joined at (0.5, 64, 0.5), unless `join` is false. */
