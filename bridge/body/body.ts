@@ -18,6 +18,8 @@ import { Surroundings } from './surroundings.ts'
 const SURFACE_BIOME_Y = 252
 const CAVE_BIOMES = new Set(['deep_dark', 'dripstone_caves', 'lush_caves'])
 const FULL_HEALTH = 20
+/** Any other may be frost, which changes on every tick. */
+const USUAL_WALK_SPEED = Math.fround(0.1)
 const FULL_AIR_TICKS = 300
 const AIR_METADATA_KEY = 1
 /** An unloaded chunk is a wall, so a bot this near to one is taken to be waiting for it. */
@@ -140,13 +142,14 @@ export class Body implements Rider, Ticker {
   }
 
   needsAnswer(): boolean {
-    const hurting =
+    const ailing =
       (this.player.touching & (HARMFUL | POWDER_SNOW)) !== 0 ||
+      this.player.walkSpeed !== USUAL_WALK_SPEED ||
       this.air <= 0 ||
       this.health < FULL_HEALTH
     // Nothing is reported from a position that the server has not yet accepted.
     const reporting = this.journal?.due || this.#task?.activity.outcome() !== undefined
-    return this.#stirred || hurting || reporting || this.tick < this.#waryUntil
+    return this.#stirred || ailing || reporting || this.tick < this.#waryUntil
   }
 
   review(): void {

@@ -56,6 +56,12 @@ export class Link {
     this.#replaceSplitter()
     this.#bot.on('error', (error) => this.fail(error))
     this.#bot.on('kicked', (reason) => this.fail(`kicked: ${this.#plainText(reason)}`))
+    // Console commands go to the name that was asked for, and must not reach another player.
+    this.client.on('login', () => {
+      const { username } = this.client
+      if (username.toLowerCase() === request.bot.toLowerCase()) return
+      this.fail(`signed in as ${username}, not ${request.bot}; give the bot its account's name`)
+    })
     this.#bot.on('end', () => this.fail('the server closed the connection'))
   }
 

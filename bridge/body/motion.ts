@@ -10,12 +10,20 @@ import type { Position } from '../messages.ts'
 const DEGREES = 180 / Math.PI
 /** The most that the game's own velocity packet holds. More is a misread packet. */
 const MAX_PUSH_BLOCKS_PER_TICK = 4
-const WALK_SPEED = Math.fround(0.1)
+/** By id until 1.21, and by name since. */
+const SPRINT_MODIFIERS = ['662a6b8d-da3e-4c1c-8813-96ea6097278d', 'minecraft:sprinting']
 const MAX_FOOD_WITHOUT_SPRINT = 6
 const RELATIVE_BITS = { x: 1, y: 2, z: 4, yaw: 8, pitch: 16 }
 
 type Field = keyof typeof RELATIVE_BITS
 type Teleport = Record<Field | 'teleportId', number> & { flags: number | Record<Field, boolean> }
+
+interface Attribute {
+  key?: string
+  name?: string
+  value: number
+  modifiers: { uuid: string; amount: number; operation: number }[]
+}
 
 export class Motion {
   readonly player = new Player()
@@ -56,8 +64,15 @@ export class Motion {
     bot.on('health', () => {
       this.player.maySprint = bot.food > MAX_FOOD_WITHOUT_SPRINT
     })
-    bot.on('entityEffect', () => this.#feelEffects())
-    bot.on('entityEffectEnd', () => this.#feelEffects())
+    // Potions and frost change the speed through this.
+    client.on('entity_update_attributes', ({ entityId, properties }) => {
+      if (entityId !== bot.entity.id) return
+      for (const attribute of properties as Attribute[]) {
+        if (/\bmovement_speed$/.test(attribute.key ?? attribute.name ?? '')) {
+          this.player.walkSpeed = walkSpeed(attribute)
+        }
+      }
+    })
   }
 
   /** Run one tick, and end it with its one movement packet. */
@@ -130,12 +145,16 @@ export class Motion {
     this.player.vy = y
     this.player.vz = z
   }
+}
 
-  #feelEffects(): void {
-    const { entity, registry } = this.#bot
-    const level = (name: string) =>
-      (entity.effects[registry.effectsByName[name].id]?.amplifier ?? -1) + 1
-    const factor = (1 + 0.2 * level('Speed')) * (1 - 0.15 * level('Slowness'))
-    this.player.walkSpeed = WALK_SPEED * Math.max(0, factor)
-  }
+/** The game's three kinds of modifier, in its order. The physics adds the sprint's own. */
+function walkSpeed({ value, modifiers }: Attribute): number {
+  const amounts = (operation: number) =>
+    modifiers
+      .filter((each) => each.operation === operation && !SPRINT_MODIFIERS.includes(each.uuid))
+      .map(({ amount }) => amount)
+  const base = amounts(0).reduce((sum, amount) => sum + amount, value)
+  const scaled = amounts(1).reduce((sum, amount) => sum + base * amount, base)
+  const speed = amounts(2).reduce((product, amount) => product * (1 + amount), scaled)
+  return Math.fround(Math.max(0, speed))
 }

@@ -100,8 +100,8 @@ function worldOf(packet: { worldName: string; worldState?: { name: string } }): 
 /** Light is most of a real server's chunk packet, and would be read into arrays byte by byte. */
 function leaveLightUnread(registry: Registry): void {
   type Fields = { name: string; type: unknown }[]
-  const { types } = (registry.protocol as { play: { toClient: { types: never } } }).play.toClient
-  const [, fields]: [string, Fields] = types['packet_map_chunk']
+  type Protocol = { play: { toClient: { types: Record<string, [string, Fields]> } } }
+  const [, fields] = (registry.protocol as Protocol).play.toClient.types.packet_map_chunk
   const end = fields.findIndex(({ name }) => name === 'chunkData') + 1
   fields.splice(end, Infinity, { name: 'blockEntitiesAndLight', type: 'restBuffer' })
 }

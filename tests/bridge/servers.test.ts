@@ -91,6 +91,20 @@ test('ticks sent in batches give the trail of ticks sent one by one', async () =
   assert.ok(syncs.batched < 20)
 })
 
+test('the server sets the walking speed, and its sprint bonus is not counted twice', async () => {
+  const sprint = { uuid: '662a6b8d-da3e-4c1c-8813-96ea6097278d', amount: 0.3, operation: 2 }
+  const frost = { uuid: '1eaf83ff-7207-4596-b37a-d7a07b3ec4ce', amount: -0.05, operation: 0 }
+  const ticks = {}
+  for (const [bot, modifiers] of Object.entries({ plain: [], told: [sprint], frozen: [frost] })) {
+    const properties = [{ name: 'minecraft:generic.movement_speed', value: 0.1, modifiers }]
+    const client = await started(bot)
+    client.once('sync', () => client.write('entity_update_attributes', { entityId: 1, properties }))
+    ticks[bot] = (await move(bot, 20.5, 0.5)).tick
+  }
+  assert.equal(ticks.told, ticks.plain)
+  assert.ok(ticks.frozen > 1.5 * ticks.plain)
+})
+
 const FAULTS = {
   kick: [(client) => client.end('Flying is not enabled'), /kicked: Flying is not enabled/],
   cut: [(client) => client.socket.destroy(), /closed the connection|ECONNRESET/],
@@ -121,6 +135,7 @@ test('a call that cannot be served says why', async () => {
   await assert.rejects(wire.call('join', joining('a', closed, { version: null })), /ECONNREFUSED/)
   await assert.rejects(wire.call('join', joining('a', port, { version: '1.99' })), /1\.99/)
   await assert.rejects(wire.call('join', joining('a', port, { version: '1.12.2' })), /too old/)
+  await assert.rejects(wire.call('join', joining('alias', port)), /as someone, not alias/)
   await assert.rejects(move('a', 0, 0), /no bot named a/)
   await wire.call('join', joining('a', port))
   await assert.rejects(wire.call('join', joining('a', port)), /joined already/)

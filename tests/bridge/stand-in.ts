@@ -50,6 +50,9 @@ export async function startStandIn(version, { biome = () => 1, script = () => {}
     'online-mode': false,
     registryCodec: codec,
     hideErrors: true,
+    beforeLogin: (client) => {
+      client.username = client.username.replace('alias', 'someone')
+    },
     errorHandler: () => {},
   })
   after(() => {
