@@ -70,6 +70,10 @@ class Experiment(Setup, Settings):
     def budget_ticks(self) -> int:
         return round(self.budget_s * TICKS_PER_S)
 
+    @property
+    def episodes(self) -> int:
+        return len(self.policies) * max(1, len(self.seeds)) * self.bots
+
     def tickets(self) -> list[Ticket]:
         """Seed by seed, so that a seed's maps are made once and an unfinished run is paired."""
         return [
@@ -113,7 +117,7 @@ class Experiment(Setup, Settings):
     def _check_size(self) -> Self:
         if not (self.seeds or self.world or self.backend == "external"):
             self.__dict__["seeds"] = SEED_SETS["test"]
-        if len(self.policies) * len(self.seeds) * self.bots > MAX_EPISODES:
+        if self.episodes > MAX_EPISODES:
             raise ValueError(f"more than {MAX_EPISODES:,} episodes; split them over several runs")
         return self
 

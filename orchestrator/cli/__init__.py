@@ -15,6 +15,11 @@ COMMANDS = {
     "eval": "run the benchmark and print the scores",
     "resume": "finish a run that was interrupted",
     "report": "print or export the scores of one or more runs",
+    "serve": "run the daemon, with its queue, HTTP API and dashboard",
+    "submit": "hand an evaluation to the daemon",
+    "status": "show the daemon's runs",
+    "tail": "print a run's events, and follow them",
+    "cancel": "stop one of the daemon's runs",
     "map": "draw a seed's biomes as a PNG, or save them as an .npz",
 }
 

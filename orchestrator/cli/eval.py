@@ -25,6 +25,7 @@ def add_experiment(parser: argparse.ArgumentParser) -> None:
 
 def add_display(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the scores as JSON")
+    parser.add_argument("--watch", action="store_true", help="serve the dashboard for this run")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -3,6 +3,8 @@
 import argparse
 import asyncio
 import shlex
+import sys
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
 from orchestrator.cli.loop import run_until_signalled
@@ -15,21 +17,34 @@ from orchestrator.run import Run
 
 def play(what: Experiment | Path, args: argparse.Namespace) -> int:
     """Begin an experiment, or finish the run in a folder. The status is 1 if an episode failed."""
-    folder = run_until_signalled(_play(what))
-    report = Report([folder])
-    print(report.render("json" if args.json else "table"), end="")
+    return run_until_signalled(_play(what, args))
+
+
+async def _play(what: Experiment | Path, args: argparse.Namespace) -> int:
+    async with AsyncExitStack() as dashboard:
+        async with Fleet() as fleet:
+            with fleet.events.listening(show_notable):
+                run = Run(what) if isinstance(what, Path) else await Run.create(fleet, what)
+                say(f"Writing to {run.folder}")
+                if args.watch:
+                    from orchestrator.daemon.watching import watching
+
+                    say(f"Dashboard: {await dashboard.enter_async_context(watching(fleet, run))}")
+                await _finish(run, fleet)
+        report = await asyncio.to_thread(Report, [run.folder])
+        print(report.render("json" if args.json else "table"), end="", flush=True)
+        # Only for a person: a script must not be kept waiting.
+        if args.watch and sys.stdout.isatty():
+            say("The dashboard stays open for replays until Ctrl-C.")
+            with suppress(asyncio.CancelledError):
+                await asyncio.Event().wait()
     return int(bool(report.summary.failures))
 
 
-async def _play(what: Experiment | Path) -> Path:
-    async with Fleet() as fleet:
-        with fleet.events.listening(show_notable):
-            run = Run(what) if isinstance(what, Path) else await Run.create(fleet, what)
-            say(f"Writing to {run.folder}")
-            try:
-                with showing(run):
-                    await run.finish(fleet)
-            except asyncio.CancelledError:
-                say(f"Stopped. To go on: biomefleet resume {shlex.quote(str(run.folder))}")
-                raise
-    return run.folder
+async def _finish(run: Run, fleet: Fleet) -> None:
+    try:
+        with showing(run):
+            await run.finish(fleet)
+    except asyncio.CancelledError:
+        say(f"Stopped. To go on: biomefleet resume {shlex.quote(str(run.folder))}")
+        raise

@@ -17,6 +17,7 @@ Start = tuple[int | None, Fraction]
 _NO_BEARING_ON_SCORES = {
     *("policies", "seeds", "bots", "concurrency", "attempts"),
     *("policy_timeout_s", "out", "policy_folder"),
+    *("accept_eula", "auth", "names", "rcon_password_file", "rcon_port", "join_gap_s"),
 }
 """Every other option keeps results apart, so that a new one is never pooled by oversight."""
 
@@ -34,11 +35,6 @@ class Source:
         experiment = self.manifest.experiment
         version = self.manifest.rules
         return {"version": version, "mode": experiment.mode, "budget_s": experiment.budget_s}
-
-    @property
-    def episodes(self) -> int:
-        experiment = self.manifest.experiment
-        return len(experiment.policies) * max(1, len(experiment.seeds)) * experiment.bots
 
 
 @dataclass(eq=False)
@@ -79,7 +75,7 @@ def read_sources(folders: Sequence[Path]) -> list[Source]:
                     f"({rule} {first.rules[rule]} and {value}); report each on its own"
                 )
     for source in sources:
-        source.results = list(read_results(source.folder, trails=False))
+        source.results = list(read_results(source.folder, trails=lambda _: False))
     return sources
 
 

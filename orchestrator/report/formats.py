@@ -22,6 +22,10 @@ class Report:
                 return self.summary.model_dump_json(indent=2) + "\n"
             case "markdown":
                 return text.markdown(self.summary)
+            case "html":
+                from orchestrator.report.page import page
+
+                return page(self.summary, self.arms)
             case "csv":
                 return spreadsheet(self.summary, self.arms, table)
             case _:

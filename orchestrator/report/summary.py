@@ -79,7 +79,11 @@ def summarise(sources: Sequence[Source], arms: Sequence[Arm]) -> Summary:
     return Summary(
         rules=sources[0].rules,
         runs=[
-            RunCount(folder=str(each.folder), episodes=each.episodes, finished=len(each.results))
+            RunCount(
+                folder=str(each.folder),
+                episodes=each.manifest.experiment.episodes,
+                finished=len(each.results),
+            )
             for each in sources
         ],
         policies=list(scores.values()),

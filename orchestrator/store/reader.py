@@ -1,7 +1,7 @@
 """Reading a run folder, which may be unfinished, or still being written."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from pathlib import Path
 
@@ -41,8 +41,13 @@ def read_manifest(folder: Path) -> Manifest:
         raise UserError(f"{path} is damaged ({error})") from error
 
 
-def read_results(folder: Path, *, trails: bool = True) -> Iterator[Result]:
-    """The finished episodes. A last line that was cut short is an episode that did not finish."""
+def read_results(
+    folder: Path, *, trails: Callable[[Result], bool] | None = None
+) -> Iterator[Result]:
+    """The finished episodes. A last line that was cut short is an episode that did not finish.
+
+    `trails` says whose trails are needed, if not everyone's.
+    """
     path = folder / EPISODES
     if not path.exists():
         return
@@ -51,7 +56,8 @@ def read_results(folder: Path, *, trails: bool = True) -> Iterator[Result]:
             if not line.strip():
                 continue
             try:
-                yield Result.model_validate_json(line if trails else _without_trail(line))
+                result = Result.model_validate_json(_without_trail(line) if trails else line)
+                yield Result.model_validate_json(line) if trails and trails(result) else result
             except ValidationError as error:
                 if line.endswith(b"\n"):
                     raise UserError(

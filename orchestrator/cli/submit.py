@@ -1,0 +1,27 @@
+"""`biomefleet submit`"""
+
+import argparse
+import json
+import shlex
+import sys
+
+from orchestrator.cli.eval import add_experiment
+from orchestrator.cli.flags import given
+from orchestrator.daemon.client import Client
+from orchestrator.experiment import Experiment
+from orchestrator.readable import printable
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_experiment(parser)
+    parser.add_argument("--json", action="store_true", help="print the run's status as JSON")
+
+
+def run(args: argparse.Namespace) -> int:
+    # Checked here, where the user's relative paths mean what the user thinks.
+    experiment = Experiment.load(args.file, given(args, Experiment))
+    status = Client().post("/api/runs", experiment.model_dump_json(exclude_unset=True).encode())
+    hint = f"Writing to {status['folder']}. To follow: biomefleet tail {shlex.quote(status['id'])}"
+    print(printable(hint), file=sys.stderr, flush=True)
+    print(json.dumps(status, indent=2) if args.json else printable(status["id"]))
+    return 0

@@ -1,0 +1,96 @@
+"""`biomefleet tail`"""
+
+import argparse
+import json
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from biome.seed import parse_seed
+from orchestrator.daemon.address import NoDaemonError
+from orchestrator.daemon.client import Client, UnknownRunError
+from orchestrator.errors import UserError
+from orchestrator.readable import LEVELS, describe
+from orchestrator.store.files import EVENTS, LOCK, MANIFEST, is_locked
+from orchestrator.store.follow import POLL_S, Cursor, Filter
+
+_BIRTH_S = 2
+"""A run's folder is written a moment before its lock is taken."""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("run", metavar="RUN", help="the run's id, or its folder")
+    parser.add_argument("--json", "--raw", action="store_true", help="print the raw JSONL")
+    for name, what in (("bot", "numbers"), ("policy", "names"), ("seed", "seeds")):
+        parser.add_argument(
+            f"--{name}", action="append", default=[], help=f"only these {what}, with commas"
+        )
+    parser.add_argument(
+        "--level",
+        type=str.lower,
+        choices=LEVELS,
+        help="this level and above (default: info, or debug with --json)",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    try:
+        wanted = Filter(
+            args.level or ("debug" if args.json else "info"),
+            tuple(name if ":" in name else name.lower() for name in _words(args.policy)),
+            tuple(str(parse_seed(word)) for word in _words(args.seed)),
+            _words(args.bot),
+        )
+    except ValueError as error:
+        raise UserError(str(error)) from error
+    for line in _lines(args.run, wanted):
+        print(line.decode("utf-8-sig") if args.json else _readable(line), flush=True)
+    return 0
+
+
+def _words(lists: list[str]) -> tuple[str, ...]:
+    return tuple(word.strip() for words in lists for word in words.split(",") if word.strip())
+
+
+def _lines(run: str, wanted: Filter) -> Iterator[bytes]:
+    folder = Path(run).expanduser()
+    try:
+        client = Client()
+        return _from_daemon(client, client.path_of(run), wanted)
+    except (NoDaemonError, UnknownRunError) as error:
+        if not (folder / MANIFEST).is_file():
+            raise UserError(f"{run} is not a run folder, and {error}") from error
+        return _from_folder(folder, wanted)
+
+
+def _from_daemon(client: Client, path: str, wanted: Filter) -> Iterator[bytes]:
+    query = {"policy": wanted.policies, "seed": wanted.seeds, "bot": wanted.bots}
+    for name, data in client.stream(f"{path}/events", level=wanted.level, **query):
+        if name != "end":
+            yield data
+        elif (status := json.loads(data))["error"]:
+            raise UserError(f"the run failed: {status['error']}")
+        elif status["state"] not in ("queued", "running"):
+            return
+    raise UserError("the daemon stopped before the run ended; biomefleet serve takes it up again")
+
+
+def _from_folder(folder: Path, wanted: Filter) -> Iterator[bytes]:
+    cursor, born_by = Cursor(folder, wanted), time.monotonic() + _BIRTH_S
+    while True:
+        unborn = not (folder / EVENTS).exists() and time.monotonic() < born_by
+        under_way = unborn or is_locked(folder / LOCK)
+        while (batch := cursor.read()) is not None:
+            yield from (line for _, line in batch)
+        if not under_way:
+            return
+        time.sleep(POLL_S)
+
+
+def _readable(line: bytes) -> str:
+    event, clock = json.loads(line), "--:--:--"
+    with suppress(KeyError, TypeError, ValueError):
+        clock = f"{datetime.fromisoformat(event['time']).astimezone():%H:%M:%S}"
+    return f"{clock} {event.get('level', 'info'):7} {describe(event)}"

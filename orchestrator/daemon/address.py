@@ -1,0 +1,42 @@
+"""The files by which a user's commands find that user's daemon."""
+
+import json
+from typing import NamedTuple
+
+from orchestrator.errors import UserError
+from orchestrator.home import state_folder
+from orchestrator.store.files import is_locked
+
+FORMAT = 1
+ADDRESS = "daemon.json"
+TOKEN = "token"
+LOCK = "daemon.lock"
+
+
+class NoDaemonError(UserError):
+    pass
+
+
+class Address(NamedTuple):
+    host: str
+    port: int
+
+    @property
+    def url(self) -> str:
+        return f"http://{f'[{self.host}]' if ':' in self.host else self.host}:{self.port}"
+
+
+def find_daemon() -> tuple[Address, str]:
+    """Its address and token."""
+    state = state_folder()
+    # The port of a daemon that was killed may be someone else's by now, and must get no token.
+    if not is_locked(state / LOCK):
+        raise NoDaemonError("no daemon is running; start one with: biomefleet serve")
+    try:
+        fields = json.loads((state / ADDRESS).read_bytes())
+        token = (state / TOKEN).read_text().strip()
+    except (FileNotFoundError, ValueError) as error:
+        raise NoDaemonError("the daemon is starting or stopping; try again in a moment") from error
+    if fields["format"] != FORMAT:
+        raise UserError("the daemon belongs to another version of biomefleet; restart it")
+    return Address(fields["host"], fields["port"]), token

@@ -1,0 +1,164 @@
+"""Every run that the service can show, with its progress as the disk has it."""
+
+import asyncio
+import itertools
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from orchestrator.daemon.ledger import Entry
+from orchestrator.daemon.refusal import RefusalError
+from orchestrator.errors import UserError
+from orchestrator.store.files import EPISODES, LOCK, MANIFEST, is_locked
+from orchestrator.store.reader import read_manifest
+
+T = TypeVar("T")
+Status = dict[str, Any]
+UNDER_WAY = ("queued", "running")
+
+
+class _Tally(NamedTuple):
+    """What has been counted in `episodes.jsonl`, up to `offset`."""
+
+    file: tuple[int, int] = (0, 0)
+    """Its inode, and when the run's manifest was written."""
+    offset: int = 0
+    finished: int = 0
+    failed: int = 0
+
+
+class Catalog:
+    """The runs in one folder, which go by their folders' names, and those in `entries`.
+
+    Methods that read the disk are called through `reading`.
+    """
+
+    def __init__(self, runs: Path | None) -> None:
+        self.runs = runs
+        self.entries: dict[str, Entry] = {}
+        self._facts: dict[str, tuple[int, Status]] = {}
+        self._tallies: dict[str, _Tally] = {}
+        # Its own, so that a question does not wait in line behind a thousand policies.
+        self._threads = ThreadPoolExecutor(4, "catalog")
+
+    async def reading(self, work: Callable[..., T], *args: object) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work, *args)
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
+    def enter(self, folder: Path) -> Entry:
+        """List a run under the name of its folder, with a number if another run has that name."""
+        folder = folder.resolve()
+        for old in [each for each in self.entries.values() if each.folder == folder]:
+            del self.entries[old.id]
+        names = itertools.chain([folder.name], (f"{folder.name}-{n}" for n in itertools.count(2)))
+        run_id = next(name for name in names if self._find(name) in (None, folder))
+        self.entries[run_id] = Entry(id=run_id, folder=folder)
+        return self.entries[run_id]
+
+    def folder(self, run_id: str) -> Path:
+        if folder := self._find(run_id):
+            return folder
+        raise RefusalError(
+            HTTPStatus.NOT_FOUND, f"there is no run {run_id[:100]!r}; see biomefleet status"
+        )
+
+    def under_way(self, run_id: str, folder: Path) -> bool:
+        entry = self.entries.get(run_id)
+        return bool(entry and entry.pending) or is_locked(folder / LOCK)
+
+    def statuses(self, limit: int | None = None, folder: str | None = None) -> tuple[int, Any]:
+        """How many runs there are, and the statuses of the queue's and then of the newest."""
+        runs = [run for run in self._scan() if folder in (None, run[-1])]
+        runs.sort(reverse=True)
+        queued = sum(pending for pending, *_ in runs)
+        shown = runs if limit is None else runs[: max(limit, queued)]
+        return len(runs), [self._status(run_id, path, stamp) for _, stamp, run_id, path in shown]
+
+    def status(self, run_id: str) -> Status:
+        folder = str(self.folder(run_id))
+        return self._status(run_id, folder, _stamp(folder))
+
+    def _find(self, run_id: str) -> Path | None:
+        if entry := self.entries.get(run_id):
+            return entry.folder
+        plain = run_id not in ("", ".", "..") and "/" not in run_id
+        if self.runs and plain and _stamp(f"{self.runs}/{run_id}"):
+            return self.runs / run_id
+        return None
+
+    def _scan(self) -> Iterator[tuple[bool, int, str, str]]:
+        # Paths are plain strings here: pathlib would take most of the time with a thousand runs.
+        entries = dict(self.entries)
+        folders = {run_id: str(entry.folder) for run_id, entry in entries.items()}
+        if self.runs and self.runs.is_dir():
+            known = set(folders.values())
+            with os.scandir(self.runs) as listing:
+                folders = {it.name: it.path for it in listing if it.path not in known} | folders
+        for run_id, folder in folders.items():
+            if stamp := _stamp(folder):
+                yield run_id in entries and entries[run_id].pending, stamp, run_id, folder
+
+    def _status(self, run_id: str, folder: str, stamp: int) -> Status:
+        # The state is taken before the counts, so a finished run never shows too few episodes.
+        entry = self.entries.get(run_id)
+        state, error = (entry.state, entry.error) if entry else ("stopped", None)
+        status: Status = {"id": run_id, "folder": folder}
+        try:
+            facts, tally = self._describe(folder, stamp), self._count(folder, stamp)
+            if state not in UNDER_WAY:
+                if tally.finished >= facts["episodes"]:
+                    state, error = "finished", None
+                elif is_locked(Path(folder, LOCK)):
+                    state, error = "running", None
+                elif state == "finished":
+                    state = "stopped"
+        except (UserError, OSError) as problem:
+            return status | {"state": "unreadable", "error": str(problem)}
+        counts = {"finished": tally.finished, "failed": tally.failed}
+        return status | {"state": state, "error": error} | facts | counts
+
+    def _describe(self, folder: str, stamp: int) -> Status:
+        known = self._facts.get(folder)
+        if not known or known[0] != stamp:
+            manifest = read_manifest(Path(folder))
+            experiment = manifest.experiment
+            shown = {"policies", "backend", "mover", "mode", "budget_s", "bots"}
+            facts = experiment.model_dump(mode="json", include=shown)
+            facts |= {"created": manifest.created.isoformat(), "episodes": experiment.episodes}
+            self._facts[folder] = known = stamp, facts
+        return known[1]
+
+    def _count(self, folder: str, stamp: int) -> _Tally:
+        """Only what was added since the last time is read."""
+        path = f"{folder}/{EPISODES}"
+        try:
+            stat = os.stat(path)  # noqa: PTH116
+        except FileNotFoundError:
+            return _Tally()
+        tally = self._tallies.get(folder)
+        if not tally or tally.file != (stat.st_ino, stamp) or tally.offset > stat.st_size:
+            tally = _Tally((stat.st_ino, stamp))
+        if tally.offset < stat.st_size:
+            _, offset, finished, failed = tally
+            with Path(path).open("rb", buffering=2**18) as file:
+                file.seek(offset)
+                for line in file:
+                    if line.endswith(b"\n"):
+                        offset += len(line)
+                        finished += not line.isspace()
+                        failed += b'"termination":"failed"' in line[:2_000]
+            self._tallies[folder] = tally = _Tally(tally.file, offset, finished, failed)
+        return tally
+
+
+def _stamp(folder: str) -> int:
+    """When the run in a folder was made, or 0 if there is none."""
+    try:
+        return os.stat(f"{folder}/{MANIFEST}").st_mtime_ns or 1  # noqa: PTH116
+    except (OSError, ValueError):
+        return 0

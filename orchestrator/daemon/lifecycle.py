@@ -1,0 +1,95 @@
+"""The daemon from start to stop."""
+
+import asyncio
+import json
+import os
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from orchestrator.daemon import address as files
+from orchestrator.daemon import ledger
+from orchestrator.daemon.address import Address
+from orchestrator.daemon.app import build_app, serving
+from orchestrator.daemon.catalog import Catalog
+from orchestrator.daemon.guard import Guard
+from orchestrator.daemon.queue import Queue
+from orchestrator.daemon.service import Service
+from orchestrator.daemon.settings import DaemonSettings
+from orchestrator.daemon.warmth import keep_warm
+from orchestrator.errors import UserError
+from orchestrator.fleet import Fleet
+from orchestrator.home import state_folder
+from orchestrator.store.writer import write_atomically
+
+
+async def serve(fleet: Fleet, settings: DaemonSettings, say: Callable[[str], None]) -> None:
+    """Until cancelled, which is the ordinary way to end."""
+    async with open_daemon(fleet, settings) as (service, address, guard):
+        say(f"Listening on {address.url}, with runs in {service.catalog.runs}")
+        say(f"Dashboard: {address.url}{guard.view}")
+        with suppress(asyncio.CancelledError):
+            await keep_warm(service)
+        say(f"Stopping. Episodes under way have {settings.drain_s:g} s to end.")
+    if left := sum(entry.pending for entry in service.catalog.entries.values()):
+        say(f"Runs that go on at the next start: {left}")
+
+
+@asynccontextmanager
+async def open_daemon(
+    fleet: Fleet, settings: DaemonSettings
+) -> AsyncIterator[tuple[Service, Address, Guard]]:
+    state = state_folder()
+    with _only_daemon(state):
+        service = Service(fleet, Catalog(_runs_folder(settings.runs)))
+        queue = Queue(service, state / ledger.QUEUE, settings.max_queued)
+        guard = Guard(settings.host, (settings.allow_host or "").replace(",", " ").split())
+        app = build_app(service, guard, queue)
+        async with serving(app, settings.host, settings.port) as address:
+            _announce(state, address, guard.token)
+            queue.advance()
+            try:
+                yield service, address, guard
+            finally:
+                await queue.drain(settings.drain_s)
+
+
+@contextmanager
+def _only_daemon(state: Path) -> Iterator[None]:
+    def withdraw() -> None:
+        for name in (files.ADDRESS, files.TOKEN):
+            (state / name).unlink(missing_ok=True)
+
+    try:
+        # A command that looks for the daemon holds the lock for an instant.
+        held = FileLock(state / files.LOCK, thread_local=False).acquire(timeout=0.5)
+    except Timeout as error:
+        raise UserError(
+            "a daemon is already running; see biomefleet status, "
+            "or set BIOMEFLEET_HOME to run a second one"
+        ) from error
+    with held:
+        withdraw()
+        try:
+            yield
+        finally:
+            withdraw()
+
+
+def _runs_folder(runs: Path) -> Path:
+    try:
+        runs.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UserError(f"cannot make {runs}: {error.strerror}; give another --runs") from error
+    return runs.resolve()
+
+
+def _announce(state: Path, address: Address, token: str) -> None:
+    """The token goes into a file that is private from its birth, and never into the environment."""
+    descriptor = os.open(state / files.TOKEN, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+    with os.fdopen(descriptor, "w") as file:
+        file.write(token)
+    fields = {"format": files.FORMAT, "pid": os.getpid(), "url": address.url, **address._asdict()}
+    write_atomically(state / files.ADDRESS, json.dumps(fields).encode() + b"\n")

@@ -1,0 +1,13 @@
+"""A request that the daemon turns down."""
+
+from http import HTTPStatus
+
+from orchestrator.errors import UserError
+
+
+class RefusalError(UserError):
+    """Any other `UserError` is answered with 400."""
+
+    def __init__(self, status: HTTPStatus, message: str) -> None:
+        super().__init__(message)
+        self.status = status

@@ -1,0 +1,42 @@
+"""How the service is."""
+
+import os
+
+import prometheus_client
+from aiohttp import web
+
+from orchestrator.daemon.gauges import process_use
+from orchestrator.daemon.guard import GUARD
+from orchestrator.daemon.queue import QUEUE
+from orchestrator.daemon.service import SERVICE
+
+API = 1
+routes = web.RouteTableDef()
+
+
+@routes.get("/api/health")
+async def health(request: web.Request) -> web.Response:
+    service = request.app[SERVICE]
+    lags_s = sorted(service.gauges.lags_s) or [0]
+    return web.json_response(
+        {
+            "api": API,
+            "state": service.state,
+            "has_queue": QUEUE in request.app,
+            "dashboard": request.app[GUARD].view,
+            "bots": service.bots,
+            "capacity_used": float(service.fleet.capacity.used),
+            "events": service.gauges.events,
+            "lag_p99_s": lags_s[len(lags_s) * 99 // 100],
+            **process_use(os.getpid()),
+            "children": list(service.gauges.children()),
+        }
+    )
+
+
+@routes.get("/metrics")
+async def metrics(request: web.Request) -> web.Response:
+    return web.Response(
+        body=prometheus_client.generate_latest(request.app[SERVICE].gauges.registry),
+        headers={"Content-Type": prometheus_client.CONTENT_TYPE_LATEST},
+    )

@@ -1,0 +1,85 @@
+"""Runs and their results."""
+
+import itertools
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+from aiohttp import web
+
+from orchestrator.daemon.routes.query import filter_of, whole_number
+from orchestrator.daemon.service import SERVICE
+from orchestrator.errors import UserError
+from orchestrator.report.formats import Report
+from orchestrator.results import Result
+from orchestrator.store.files import EPISODES
+from orchestrator.store.follow import Filter
+from orchestrator.store.reader import read_manifest, read_results
+
+_MOST_EPISODES = 1_000
+_TYPES = {
+    "json": "application/json",
+    "table": "text/plain",
+    "markdown": "text/markdown",
+    "csv": "text/csv",
+    "html": "text/html",
+}
+_REPORT_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; sandbox"
+
+routes = web.RouteTableDef()
+
+
+@routes.get("/api/runs")
+async def list_runs(request: web.Request) -> web.Response:
+    catalog, query = request.app[SERVICE].catalog, request.query
+    limit = whole_number("limit", query["limit"]) if "limit" in query else None
+    total, runs = await catalog.reading(catalog.statuses, limit, query.get("folder"))
+    return web.json_response({"total": total, "runs": runs})
+
+
+@routes.get("/api/runs/{run}")
+async def show_run(request: web.Request) -> web.Response:
+    catalog, run_id = request.app[SERVICE].catalog, request.match_info["run"]
+    status = await catalog.reading(catalog.status, run_id)
+    manifest = await catalog.reading(read_manifest, catalog.folder(run_id))
+    return web.json_response(status | {"experiment": manifest.experiment.model_dump(mode="json")})
+
+
+@routes.get("/api/runs/{run}/report")
+async def report(request: web.Request) -> web.Response:
+    catalog, style = request.app[SERVICE].catalog, request.query.get("format", "json")
+    if style not in _TYPES:
+        raise UserError(f"format must be one of {', '.join(_TYPES)}")
+    folder, stamp = catalog.folder(request.match_info["run"]), None
+    with suppress(FileNotFoundError):
+        stamp = (folder / EPISODES).stat().st_mtime_ns, (folder / EPISODES).stat().st_size
+    return web.Response(
+        text=await catalog.reading(_rendered, folder, style, stamp),
+        content_type=_TYPES[style],
+        headers={"Content-Security-Policy": _REPORT_POLICY},
+    )
+
+
+@routes.get("/api/runs/{run}/episodes")
+async def episodes(request: web.Request) -> web.Response:
+    catalog = request.app[SERVICE].catalog
+    skip = whole_number("skip", request.query.get("skip", "0"))
+    limit = whole_number("limit", request.query.get("limit", "100"), 0, _MOST_EPISODES)
+    folder = catalog.folder(request.match_info["run"])
+    text = await catalog.reading(_episodes, folder, filter_of(request), skip, limit)
+    return web.json_response(text=text)
+
+
+@lru_cache(maxsize=8)
+def _rendered(folder: Path, style: str, _stamp: object) -> str:
+    return Report([folder]).render(style)
+
+
+def _episodes(folder: Path, wanted: Filter, skip: int, limit: int) -> str:
+    def is_wanted(result: Result) -> bool:
+        return wanted.matches(result.ticket.fields())
+
+    chosen = itertools.islice(
+        filter(is_wanted, read_results(folder, trails=is_wanted)), skip, skip + limit
+    )
+    return f'{{"episodes":[{",".join(result.model_dump_json() for result in chosen)}]}}'

@@ -1,0 +1,44 @@
+"""Doing ahead of time whatever a first run would wait for."""
+
+import asyncio
+import gc
+
+from orchestrator.daemon.service import Service
+from orchestrator.errors import LostError, UserError
+from orchestrator.events import Events
+from orchestrator.experiment import Experiment
+from orchestrator.heats import Heats
+from orchestrator.results import Result
+from orchestrator.seeds import DEFAULT_SEED
+
+_CHECK_S = 10
+
+
+async def keep_warm(service: Service) -> None:
+    """Never returns. A daemon that cannot warm up still serves, and each run tells its fault."""
+    fleet, catalog = service.fleet, service.catalog
+    rehearsal = Experiment(seeds=(DEFAULT_SEED,), budget_s=2, attempts=1)
+    service.state = "warming"
+    await catalog.reading(catalog.statuses)
+    try:
+        backend = fleet.backend(rehearsal)
+        await backend.prepare()
+        # Real episodes, so that children are up, kernels are compiled and policies are loaded.
+        admitting = asyncio.Event()
+        admitting.set()
+        await Heats(rehearsal, backend, Events().log, _discard, admitting).play(rehearsal.tickets())
+    except (UserError, LostError, OSError) as error:
+        fleet.log.warning("warm_up_failed", reason=str(error))
+        service.state = "ready"
+        await asyncio.Event().wait()
+    # A full collection would otherwise walk all that numba and scipy hold, with the loop stopped.
+    gc.collect()
+    gc.freeze()
+    service.state = "ready"
+    while True:
+        await asyncio.sleep(_CHECK_S)
+        backend.warm(fleet.cores)
+
+
+async def _discard(_: Result) -> None:
+    pass

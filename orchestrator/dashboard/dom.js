@@ -1,0 +1,40 @@
+// Building the page. Strings only ever become text nodes, so users' text cannot become markup.
+
+export function element(tag, { style, ...properties } = {}, ...children) {
+  const node = Object.assign(document.createElement(tag), properties)
+  Object.assign(node.style, style)
+  node.append(...children.flat().filter((child) => child || child === 0))
+  return node
+}
+
+export const span = (className, ...children) => element('span', { className }, ...children)
+
+export const title = (text, ...extras) => element('h2', {}, span('grow', text), ...extras)
+
+export const empty = (text) => element('p', { className: 'empty' }, text)
+
+export const swatch = (background) => element('i', { className: 'swatch', style: { background } })
+
+export function bar(share, background) {
+  const width = `${100 * Math.min(1, share)}%`
+  return span('bar', element('i', { style: { width, background } }))
+}
+
+/** Nodes that are as they were stay in place, so they keep their focus, hover and selection. */
+export function fill(parent, ...children) {
+  const fresh = children.flat().filter(Boolean)
+  for (const [index, child] of fresh.entries()) {
+    const old = parent.childNodes[index]
+    if (old) patch(old, child)
+    else parent.append(child)
+  }
+  while (parent.childNodes.length > fresh.length) parent.lastChild.remove()
+}
+
+/** A button outlives changes to its content, or a click that spans one would be lost. */
+function patch(old, fresh) {
+  if (old.nodeName === 'BUTTON' && old.cloneNode().isEqualNode(fresh.cloneNode())) {
+    old.onclick = fresh.onclick
+    fill(old, [...fresh.childNodes])
+  } else if (!old.isEqualNode(fresh)) old.replaceWith(fresh)
+}

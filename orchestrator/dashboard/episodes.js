@@ -1,0 +1,57 @@
+// The episodes of one run: those under way, built from its events, and those that have ended.
+
+export const keyOf = ({ policy, seed, episode }) => JSON.stringify([policy, seed, episode])
+
+export class Episodes {
+  live = new Map()
+  /** Only those of the seed on show. */
+  ended = new Map()
+
+  of(seed) {
+    const live = [...this.live.values()].filter((each) => !this.ended.has(keyOf(each)))
+    return [...live, ...this.ended.values()].filter((each) => each.seed === seed)
+  }
+
+  hear(event, shownSeed) {
+    if (event.event.startsWith('run_')) this.live.clear()
+    const key = keyOf(event)
+    if (event.event === 'episode_started') {
+      const { policy, seed, episode } = event
+      this.live.set(key, { policy, seed, episode, trail: [], biomes: [], targets: [] })
+    }
+    const episode = this.live.get(key)
+    if (!episode) return
+    switch (event.event) {
+      case 'trail':
+        for (const point of event.trail) episode.trail.push(point)
+        break
+      case 'discovery':
+        episode.biomes.push(event)
+        break
+      case 'action':
+        episode.targets = event.targets
+        break
+      case 'episode_lost':
+        this.live.delete(key)
+        break
+      case 'episode_finished': {
+        this.live.delete(key)
+        const ending = { termination: event.termination, error: event.error }
+        if (episode.seed === shownSeed) this.ended.set(key, { ...episode, ...ending })
+      }
+    }
+  }
+}
+
+/** An episode as it stood at a tick, or as it stands if the tick is null or it is under way. */
+export function asOf(episode, tick) {
+  if (tick === null || !episode.termination) return episode
+  const trail = episode.trail.filter(([at]) => at <= tick)
+  const [last, next] = [trail.at(-1), episode.trail[trail.length]]
+  if (last && next) {
+    const share = (tick - last[0]) / (next[0] - last[0])
+    trail.push(last.map((value, axis) => value + share * (next[axis] - value)))
+  }
+  const biomes = next ? episode.biomes.filter((found) => found.tick <= tick) : episode.biomes
+  return { ...episode, trail, biomes, targets: [], termination: next ? null : episode.termination }
+}

@@ -1,0 +1,33 @@
+// Mounts the panels. A new one is a file in panels/ and a line here.
+import { element } from './dom.js'
+import { bots } from './panels/bots.js'
+import { heading } from './panels/heading.js'
+import { health } from './panels/health.js'
+import { log } from './panels/log.js'
+import { map } from './panels/map.js'
+import { replay } from './panels/replay.js'
+import { runs } from './panels/runs.js'
+import { scores } from './panels/scores.js'
+import { Session } from './session.js'
+
+const PANELS = {
+  left: { runs, health },
+  top: { heading },
+  middle: { map, replay, log },
+  right: { scores, bots },
+}
+
+const session = new Session()
+for (const [place, panels] of Object.entries(PANELS)) {
+  for (const [id, mount] of Object.entries(panels)) {
+    const root = element('section', { id })
+    document.getElementById(place).append(root)
+    mount(root, session)
+  }
+}
+session.on(['notice'], () => {
+  const notice = document.getElementById('notice')
+  notice.textContent = session.notice
+  notice.hidden = !session.notice
+})
+session.start()

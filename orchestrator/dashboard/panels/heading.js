@@ -1,0 +1,40 @@
+// The run on show: its name, its conditions, its progress, and what can be done with it.
+import { element, fill, span } from '../dom.js'
+import { count } from '../words.js'
+
+export function heading(root, session) {
+  const cancel = async () => {
+    if (confirm(`Cancel ${session.run.id}? Its finished episodes are kept.`)) {
+      await session.call(`${session.runPath}/cancel`, { method: 'POST' })
+    }
+  }
+
+  session.on(['run'], () => {
+    const { run } = session
+    const { seeds, realtime } = run.experiment
+    const facts = [
+      run.backend === 'sim' ? 'simulated' : run.backend + (realtime ? ', real time' : ''),
+      run.mover,
+      `mode ${run.mode}`,
+      `${run.budget_s} s`,
+      `${count(seeds.length || 1, 'seed')} × ${count(run.bots, 'bot')}`,
+    ]
+    const report = {
+      className: 'button',
+      href: `api/${session.runPath}/report?format=html`,
+      download: `${run.id}.html`,
+    }
+    const cancellable = session.health?.has_queue && ['queued', 'running'].includes(run.state)
+    document.title = `${run.id} · biomefleet`
+    fill(
+      root,
+      element('h2', { title: run.folder }, run.id),
+      span(`state ${run.state}`, run.state),
+      span(`grow ${run.error ? 'error' : 'faint'}`, run.error ?? facts.join(' · ')),
+      run.failed > 0 && span('error', `${run.failed} failed`),
+      span('progress', `${run.finished} of ${count(run.episodes, 'episode')}`),
+      element('a', report, 'Report'),
+      cancellable && element('button', { className: 'button', onclick: cancel }, 'Cancel'),
+    )
+  })
+}

@@ -1,0 +1,38 @@
+// The run's latest events.
+import { element, span, title } from '../dom.js'
+import { spaced } from '../words.js'
+
+const MOST_ROWS = 150
+const UNSAID = new Set(['time', 'level', 'event', 'policy', 'seed', 'episode', 'bot'])
+
+export function log(root, session) {
+  const list = element('div', { className: 'scroll', role: 'log', tabIndex: 0 })
+  const problems = element('input', { type: 'checkbox', onchange: () => session.tell('log') })
+  root.append(
+    title('Log', element('label', { className: 'faint' }, problems, 'problems only')),
+    list,
+  )
+  let rows = new Map()
+
+  const row = (event) => {
+    const who = 'policy' in event ? `${event.policy} ${event.episode} · ${event.seed}` : event.bot
+    const details = Object.entries(event)
+      .filter(([key, value]) => !UNSAID.has(key) && value !== null)
+      .map(([key, value]) => `${key}=${typeof value === 'number' ? +value.toFixed(1) : value}`)
+    return element(
+      'p',
+      {},
+      span('faint', new Date(event.time).toLocaleTimeString('en-GB')),
+      span('who', who),
+      span(event.level, spaced(event.event), span('faint', ` ${details.join(' ')}`)),
+    )
+  }
+
+  session.on(['log'], () => {
+    const atEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 30
+    const wanted = session.lines.filter(({ level }) => !problems.checked || level !== 'info')
+    rows = new Map(wanted.slice(-MOST_ROWS).map((event) => [event, rows.get(event) ?? row(event)]))
+    list.replaceChildren(...rows.values())
+    if (atEnd) list.scrollTop = list.scrollHeight
+  })
+}

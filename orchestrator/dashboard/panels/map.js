@@ -1,0 +1,74 @@
+// The biome map with the bots on it, and the choice of seed.
+import { element, span } from '../dom.js'
+import { asOf, keyOf } from '../episodes.js'
+import { Camera } from '../map/camera.js'
+import { drawEpisodes, drawScale } from '../map/marks.js'
+import { Tiles } from '../map/tiles.js'
+import { spaced } from '../words.js'
+
+const MOST_SEEDS = 500
+const HOVER_MS = 120
+
+export function map(root, session) {
+  const canvas = element('canvas', { role: 'img', ariaLabel: 'The biome map, with trails' })
+  const seeds = element('select', { ariaLabel: 'Seed' })
+  const follow = element('input', { type: 'checkbox' })
+  const fit = element('button', { className: 'button' }, 'Fit')
+  const readout = span('readout')
+  const following = element('label', { className: 'button' }, follow, 'Follow the run')
+  root.append(canvas, span('tools', seeds, following, fit), readout)
+  const redraw = () => session.tell('map')
+  const camera = new Camera(canvas, redraw)
+  let tiles = null
+  let hover = 0
+
+  seeds.onchange = () => {
+    session.following = false
+    return session.showSeed(seeds.value)
+  }
+  follow.onchange = () => {
+    session.following = follow.checked
+  }
+  fit.onclick = () => camera.release()
+  canvas.addEventListener('pointermove', (event) => {
+    const [x, z] = camera.toWorld(event.offsetX, event.offsetY).map(Math.floor)
+    clearTimeout(hover)
+    if (!tiles) return
+    hover = setTimeout(async () => {
+      const { name } = await session.call(`${session.runPath}/biome/${session.seed}/${x}/${z}`)
+      readout.textContent = `${spaced(name ?? 'no map')} · ${x}, ${z}`
+    }, HOVER_MS)
+  })
+  canvas.addEventListener('pointerleave', () => {
+    clearTimeout(hover)
+    readout.textContent = ''
+  })
+
+  session.on(['seed'], () => {
+    const { run, seed } = session
+    follow.checked = session.following
+    const path = seed === null ? undefined : `api/${session.runPath}/map/${seed}`
+    if (tiles && path === tiles.path) return
+    tiles = path && new Tiles(path, redraw)
+    const listed = new Set([...run.experiment.seeds.slice(0, MOST_SEEDS), seed])
+    const option = (value) =>
+      element('option', { value, selected: value === seed }, `Seed ${value ?? 'unknown'}`)
+    seeds.replaceChildren(...[...listed].map(option))
+    camera.release()
+  })
+
+  session.on(['map', 'episodes', 'view'], () => {
+    const { shown, focus } = session
+    const chosen = shown.filter((episode) => keyOf(episode) === focus)
+    const pen = camera.begin(chosen.length ? chosen : shown)
+    if (!session.run) return
+    tiles?.draw(pen, camera)
+    const looks = shown.map((episode) => ({
+      ...asOf(episode, session.tick),
+      colour: session.colourOf(episode.policy),
+      chosen: chosen.includes(episode),
+    }))
+    drawEpisodes(pen, camera, looks)
+    drawScale(pen, camera)
+  })
+}

@@ -1,0 +1,44 @@
+// Each policy's mean, with its 95% interval.
+import { bar, element, empty, fill, span, swatch, title } from '../dom.js'
+
+export function scores(root, session) {
+  const list = element('div', { className: 'scroll' })
+  root.append(title('Biomes by policy', span('faint', 'mean, 95% interval')), list)
+
+  const row = (score, most) => {
+    const colour = session.colourOf(score.policy)
+    const meter = bar((score.mean ?? 0) / most, colour)
+    if (score.ci95) {
+      const [low, high] = score.ci95.map((bound) => 100 * Math.min(1, bound / most))
+      meter.append(element('b', { style: { left: `${low}%`, right: `${100 - high}%` } }))
+    }
+    const facts = [
+      `n ${score.n}`,
+      score.max !== null && `best ${score.max}`,
+      score.died > 0 && `${score.died} died`,
+      score.failed > 0 && `${score.failed} failed`,
+    ]
+    return element(
+      'div',
+      {
+        className: 'score',
+        title: score.ci95?.map((bound) => bound.toFixed(2)).join(' to ') ?? '',
+      },
+      span(
+        'line',
+        swatch(colour),
+        span('grow name', score.label),
+        span('faint', facts.filter(Boolean).join(' · ')),
+        element('strong', {}, score.mean?.toFixed(1) ?? '–'),
+      ),
+      meter,
+    )
+  }
+
+  session.on(['scores'], () => {
+    const policies = session.report?.policies ?? []
+    const most = 1.15 * Math.max(1, ...policies.map((score) => score.max))
+    const rows = policies.map((score) => row(score, most))
+    fill(list, rows.length ? rows : empty('Counting…'))
+  })
+}

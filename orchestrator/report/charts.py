@@ -1,0 +1,72 @@
+"""The report's two charts, as SVG images that can be saved from the page into a paper."""
+
+import base64
+import io
+import textwrap
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from orchestrator.report.arms import Arm
+from orchestrator.report.summary import Summary
+from policies.protocol import TICKS_PER_S
+
+_COLOURS = (
+    *("#0072b2", "#e69f00", "#009e73", "#d5332b", "#8e44ad"),
+    *("#56b4e9", "#e377c2", "#7f5539", "#9a9a00", "#333333"),
+)
+
+
+def colour(index: int) -> str:
+    return _COLOURS[index % len(_COLOURS)]
+
+
+def distributions(summary: Summary, arms: Sequence[Arm]) -> str:
+    axes = _axes(max(3.6, 0.45 * len(arms)))
+    for row, (arm, score) in enumerate(zip(arms, summary.policies, strict=True)):
+        if score.mean is None:
+            continue
+        values, counts = np.unique(list(arm.scores().values()), return_counts=True)
+        rows = np.full(len(values), row - 0.08)
+        axes.scatter(values, rows, 300 * counts / score.n, colour(row), alpha=0.8, linewidths=0)
+        axes.plot(score.ci95 or [], [row + 0.2] * 2 if score.ci95 else [], color="black")
+        axes.plot(score.mean, row + 0.2, "D", color="black", markersize=4)
+    labels = [textwrap.fill(arm.label, 24, max_lines=3) for arm in arms]
+    axes.set_yticks(range(len(arms)), labels, parse_math=False)
+    axes.set(xlabel="biomes visited", xlim=(0, None), ylim=(len(arms) - 0.5, -0.5))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    return _image(axes, "The distribution of scores")
+
+
+def over_time(summary: Summary, arms: Sequence[Arm]) -> str:
+    axes, seconds = _axes(3.6), np.linspace(0, summary.rules["budget_s"], 121)
+    ticks = seconds * TICKS_PER_S
+    for index, arm in enumerate(arms):
+        firsts = ([found.tick for found in arm.results[start].biomes] for start in arm.scores())
+        if curves := [np.searchsorted(first, ticks, "right") for first in firsts]:
+            low, high = np.percentile(curves, (25, 75), axis=0)
+            axes.fill_between(seconds, low, high, color=colour(index), alpha=0.13, linewidth=0)
+            dashes = "--" if arm.simulated else "-"
+            axes.plot(seconds, np.mean(curves, axis=0), dashes, color=colour(index))
+    axes.set(xlabel="game seconds", ylabel="biomes visited", xlim=(0, seconds[-1]), ylim=(0, None))
+    axes.yaxis.set_major_locator(MaxNLocator(integer=True))
+    return _image(axes, "Biomes over time")
+
+
+def _axes(height_inches: float) -> Axes:
+    axes = Figure((5.6, height_inches), layout="constrained").subplots()
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(color="#e8ebee")
+    axes.set_axisbelow(True)
+    return axes
+
+
+def _image(axes: Axes, description: str) -> str:
+    file = io.BytesIO()
+    assert isinstance(axes.figure, Figure)
+    axes.figure.savefig(file, format="svg", metadata={"Date": None})
+    content = base64.b64encode(file.getvalue()).decode()
+    return f'<img alt="{description}" src="data:image/svg+xml;base64,{content}">'

@@ -1,0 +1,17 @@
+"""A biome map with its hills shaded, as the ground under trails."""
+
+import numpy as np
+from PIL import Image
+
+from biome.atlas import Atlas
+from biome.colours import COLOURS
+
+_SEA_LEVEL = 63
+
+
+def shaded_map(atlas: Atlas, cell_x: int, cell_z: int, cells: int) -> Image.Image:
+    """A square with one pixel to a cell, lit from the north-west."""
+    heights = np.fmax(atlas.heights(cell_x - 1, cell_z - 1, cells + 2, cells + 2), _SEA_LEVEL)
+    light = 0.92 + 0.24 * np.tanh((heights[2:, 2:] - heights[:-2, :-2]) / 14)
+    colours = COLOURS[atlas.surface(cell_x, cell_z, cells, cells)] * light[..., None]
+    return Image.fromarray(colours.clip(0, 255).astype(np.uint8))

@@ -1,0 +1,70 @@
+"""Following `events.jsonl`. All readers read the file, so none can slow the run or miss a line."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from orchestrator.readable import LEVELS
+from orchestrator.store.files import EVENTS
+
+POLL_S = 0.02
+_BATCH_BYTES = 32_768
+
+
+@dataclass(frozen=True)
+class Filter:
+    """An empty list lets everything through."""
+
+    level: str = LEVELS[0]
+    policies: tuple[str, ...] = ()
+    seeds: tuple[str, ...] = ()
+    bots: tuple[str, ...] = ()
+    """Numbers on the start ring, or names."""
+
+    def matches(self, fields: Mapping[str, Any]) -> bool:
+        return (
+            (not self.policies or fields.get("policy") in self.policies)
+            and (not self.seeds or fields.get("seed") in self.seeds)
+            and (not self.bots or str(fields.get("episode", fields.get("bot"))) in self.bots)
+        )
+
+    def admits(self, line: bytes) -> bool:
+        try:
+            event = json.loads(line)
+            severe = LEVELS.index(event.get("level", "info")) >= LEVELS.index(self.level)
+            return severe and "event" in event and self.matches(event)
+        except (ValueError, AttributeError):
+            return False
+
+
+class Cursor:
+    """A place in a run's events: the offset of a byte. A line that it cuts is passed over."""
+
+    def __init__(self, folder: Path, wanted: Filter, offset: int = 0) -> None:
+        self._path = folder / EVENTS
+        self._wanted = wanted
+        self._offset = offset
+
+    def read(self) -> list[tuple[int, bytes]] | None:
+        """The next wanted lines, each with the offset after it. None if no whole line is left."""
+        try:
+            with self._path.open("rb") as file:
+                if self._offset:
+                    file.seek(self._offset - 1)
+                    file.readline()
+                offset, lines = file.tell(), file.readlines(_BATCH_BYTES)
+        except FileNotFoundError:
+            return None
+        if lines and not lines[-1].endswith(b"\n"):
+            lines.pop()
+        if not lines:
+            return None
+        batch = []
+        for line in lines:
+            offset += len(line)
+            if self._wanted.admits(line):
+                batch.append((offset, line.strip()))
+        self._offset = offset
+        return batch
