@@ -10,8 +10,8 @@ from scipy import ndimage
 from scipy.sparse.csgraph import connected_components
 
 from biome.atlas import CELL_BLOCKS
+from biome.names import NAMES
 from policies.compass import DIRECTIONS, offset
-from policies.novelty import novel_cells
 from policies.protocol import TICKS_PER_S, Action, Briefing, Observation, Policy, Waypoints
 
 PLANNED_S_PER_BLOCK = 1.5 / 4.3
@@ -31,8 +31,10 @@ class Goal:
     biome: int
     centres: NDArray[np.float64]
     """Rows of (x, z) in blocks."""
+    centroid: NDArray[np.float64]
+    """Of all of the biome's cells in the window."""
     depth_cells: int
-    """How far round each of them the biome reaches at least."""
+    """How far round each of the centres the biome reaches at least."""
 
     def nearest(self, start: Point) -> Point:
         x, z = self.centres[((self.centres - start) ** 2).sum(axis=1).argmin()]
@@ -99,21 +101,25 @@ class Oracle(Policy):
 
     def _goals(self, observation: Observation) -> list[Goal]:
         radius, depth = self.settings.oracle_radius, self.settings.oracle_interior
-        window = observation.window(radius)
+        wider = observation.window(radius + depth)
+        inner, side = slice(depth, depth + 2 * radius + 1), 2 * depth + 1
+        is_interior = ndimage.minimum_filter(wider, side) == ndimage.maximum_filter(wider, side)
+        window, is_interior = wider[inner, inner], is_interior[inner, inner]
         corner = np.subtract(observation.cell, radius)
         goals = []
-        for biome in np.unique(window[novel_cells(window, observation.visited)]).tolist():
+        present = np.flatnonzero(np.bincount(window.ravel())[: len(NAMES)]).tolist()
+        for biome in sorted(set(present) - observation.visited):
             failures = self._failures.get(biome, [])
             if len(failures) >= TRIES_PER_BIOME:
                 continue
-            cells = window == biome
-            interior = ndimage.minimum_filter(cells, 2 * depth + 1, mode="constant")
-            for mask, depth_cells in (interior, depth), (cells, 0):
-                centres = (np.argwhere(mask)[:, ::-1] + corner + 0.5) * CELL_BLOCKS
-                for failure in failures:
-                    centres = centres[np.hypot(*(centres - failure).T) > SHUNNED_BLOCKS]
-                if len(centres):
-                    goals.append(Goal(biome, centres, depth_cells))
+            rows, columns = np.nonzero(window == biome)
+            centres = (np.stack((columns, rows), axis=1) + corner + 0.5) * CELL_BLOCKS
+            is_left = np.ones(len(centres), np.bool_)
+            for failure in failures:
+                is_left &= np.hypot(*(centres - failure).T) > SHUNNED_BLOCKS
+            for chosen, depth_cells in (is_left & is_interior[rows, columns], depth), (is_left, 0):
+                if chosen.any():
+                    goals.append(Goal(biome, centres[chosen], centres.mean(axis=0), depth_cells))
                     break
         return goals
 
@@ -122,7 +128,7 @@ class OracleCluster(Oracle):
     """The cluster of biomes with the most members for its distance, nearest first inside it."""
 
     def _next(self, goals: list[Goal], start: Point, left_blocks: float) -> list[Goal]:
-        centroids = np.array([goal.centres.mean(axis=0) for goal in goals])
+        centroids = np.array([goal.centroid for goal in goals])
         linked = np.linalg.norm(centroids[:, None] - centroids, axis=2) <= CLUSTER_BLOCKS
         count, labels = connected_components(linked)
 

@@ -6,6 +6,7 @@ coefficients, which `python -m benchmarks.fit_travel` fits to measured times.
 """
 
 import json
+import math
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -19,6 +20,7 @@ from biome.kernels import kernel
 from biome.names import NAMES
 
 COEFFICIENTS_FILE = Path(__file__).with_name("travel.json")
+FORMAT = 1
 WATER_LEVEL = 62.0
 BLANK_S_PER_BLOCK = 2.0
 """Beyond a saved world's end. Finite, so that every line has a time."""
@@ -26,7 +28,13 @@ SAMPLE_BLOCKS = 6
 TOP_LAND_BLOCKS_PER_S = 7.1
 TOP_WATER_BLOCKS_PER_S = 8.0
 
+WATER_KINDS = ("water", "shallows", "ice", "floes")
 RELIEF = ("up", "down", "steep", "shore")
+TOP_SPEED_COEFFICIENTS = (
+    dict.fromkeys(NAMES, 1 / TOP_LAND_BLOCKS_PER_S)
+    | dict.fromkeys(WATER_KINDS, 1 / TOP_WATER_BLOCKS_PER_S)
+    | dict.fromkeys(RELIEF, 0.0)
+)
 _FREEZING = ("frozen_ocean", "frozen_river", "snowy_", "ice_spikes", "grove")
 
 Floats = NDArray[np.float32]
@@ -88,14 +96,16 @@ class Profile(NamedTuple):
 
 
 def profile(atlas: Atlas, start: tuple[float, float], end: tuple[float, float]) -> Profile:
-    """Sample the line between two distinct (x, z) points."""
-    blocks = float(np.hypot(end[0] - start[0], end[1] - start[1]))
-    steps = max(1, round(blocks / SAMPLE_BLOCKS))
+    """Sample the line between two (x, z) points."""
+    blocks = math.dist(start, end)
+    steps = math.ceil(blocks / SAMPLE_BLOCKS)
     cells = (np.linspace(start, end, steps + 1) // CELL_BLOCKS).astype(np.int64)
     corner = cells.min(axis=0)
     window = *corner.tolist(), *(cells.max(axis=0) - corner + 1).tolist()
     x, z = (cells - corner).T
-    return Profile(atlas.surface(*window)[z, x], atlas.heights(*window)[z, x], blocks / steps)
+    return Profile(
+        atlas.surface(*window)[z, x], atlas.heights(*window)[z, x], blocks / max(steps, 1)
+    )
 
 
 class TravelModel:
@@ -107,8 +117,11 @@ class TravelModel:
         self._paces[1, : len(NAMES)] = [coefficients[water_kind(name)] for name in NAMES]
         up, down, steep, shore = (float(coefficients[name]) for name in RELIEF)
         self.relief: Relief = up, down, steep, shore
-        self.brisk_blocks_per_s = 1 / float(np.quantile(self._paces[:, : len(NAMES)], 0.2))
+
+    @property
+    def brisk_blocks_per_s(self) -> float:
         """The speed over the easier kinds of level ground."""
+        return 1 / float(np.quantile(self._paces[:, : len(NAMES)], 0.2))
 
     def ground(self, biomes: NDArray[np.uint8], heights: Floats) -> Ground:
         paces = _look_up(self._paces, biomes.ravel(), heights.ravel()).reshape(biomes.shape)
@@ -129,8 +142,4 @@ def on_foot() -> TravelModel:
 @cache
 def at_top_speed() -> TravelModel:
     """Sprint-jumping on land and rowing on water, with nothing in the way."""
-    return TravelModel(
-        dict.fromkeys(NAMES, 1 / TOP_LAND_BLOCKS_PER_S)
-        | dict.fromkeys(map(water_kind, NAMES), 1 / TOP_WATER_BLOCKS_PER_S)
-        | dict.fromkeys(RELIEF, 0.0)
-    )
+    return TravelModel(TOP_SPEED_COEFFICIENTS)

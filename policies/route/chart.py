@@ -52,7 +52,9 @@ class Chart:
         paths = [tour.points for tour in (*tours, earlier) if tour]
         near = self._lattice.frame.corridor(np.concatenate(paths), CORRIDOR_BLOCKS)
         tours += self._tours(wanted, near, CLOSE)
-        return max(tours, key=lambda tour: tour.expected_gains(self._deadline_s))
+        return max(
+            tours, key=lambda tour: (tour.expected_gains(self._deadline_s), -tour.seconds[-1])
+        )
 
     def ramble(self, trail: Points) -> Tour | None:
         """The way to the place farthest from the trail, for when there is nothing to gain."""

@@ -19,7 +19,7 @@ def biome_at(atlas, x, z):
 
 @dataclass
 class Walker:
-    """`ground` is the true map, where that differs from the policy's. `wall(x, z)` stops the bot."""
+    """`ground` is the true map, if the policy has a wrong one. `wall(x, z)` stops the bot."""
 
     policy_class: type
     atlas: object
