@@ -1,4 +1,5 @@
 // The worlds of this process, and who may enter which.
+import { setTimeout } from 'node:timers/promises'
 import { Lockstep } from './clock/lockstep.ts'
 import { Realtime } from './clock/realtime.ts'
 import { log } from './log.ts'
@@ -12,6 +13,7 @@ import { Layer } from './terrain/layer.ts'
 import { biomeId } from './terrain/registry.ts'
 import { World } from './world/world.ts'
 
+const FAREWELL_MS = 1000
 const PLAYER_NAME = /^[!-~]{1,16}$/
 
 export interface Settings {
@@ -67,6 +69,13 @@ export class Server implements Door {
       this.#seats.get(player)?.connection?.close('Server closed')
       this.#seats.delete(player)
     }
+  }
+
+  /** Close every world. An exit before the clients have hung up could lose the reason they got. */
+  async stop(): Promise<void> {
+    const ends = this.players.map(({ connection }) => connection.ended)
+    for (const name of this.worlds.keys()) this.closeWorld(name)
+    await Promise.race([Promise.all(ends), setTimeout(FAREWELL_MS)])
   }
 
   admit(name: string, connection: Connection): void {

@@ -26,11 +26,11 @@ const list: Command = (words, { server }) => {
   say('commands.list.players', online, max, server.players.map(({ name }) => name).join(', '))
 }
 
-const stop: Command = (words, { server }) => {
+const stop: Command = async (words, { server }) => {
   words.end()
   say('commands.stop.stopping')
   log('Stopping server')
-  for (const name of server.worlds.keys()) server.closeWorld(name)
+  await server.stop()
   process.stdout.write('', () => process.exit(0))
 }
 

@@ -17,6 +17,8 @@ export class Connection {
   phase: Phase = 'handshaking'
   listener: Listener
   open = true
+  /** Resolves when both sides have hung up. */
+  readonly ended: Promise<unknown>
   readonly #socket: Socket
   readonly #keepalive = setInterval(() => this.#keepAlive(), KEEPALIVE_MS)
   #unanswered = 0
@@ -25,6 +27,7 @@ export class Connection {
 
   constructor(socket: Socket, listen: (connection: Connection) => Listener) {
     this.#socket = socket
+    this.ended = new Promise((resolve) => socket.once('close', resolve))
     this.listener = listen(this)
     socket.on('data', (bytes: Buffer) => {
       try {
