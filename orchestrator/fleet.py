@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 BACKENDS = {
     "embedded": "orchestrator.backends.embedded:Embedded",
+    "paper": "orchestrator.backends.paper.backend:Paper",
+    "external": "orchestrator.backends.external:External",
 }
 
 

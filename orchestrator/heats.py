@@ -52,7 +52,9 @@ class Heats:
 
     def _enqueue(self, tickets: Sequence[Ticket]) -> None:
         for heat in self._backend.heats(tickets):
-            self._queue.put_nowait(heat)
+            most = self._experiment.concurrency or len(heat)
+            for first in range(0, len(heat), most):
+                self._queue.put_nowait(heat[first : first + most])
 
     def _share(self, heat: Heat) -> Fraction:
         limit = self._experiment.concurrency

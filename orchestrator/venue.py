@@ -97,6 +97,9 @@ class Venue:
     ) -> AsyncIterator[BridgeBody]:
         async with self.bot(index, log) as bot:
             at = await self.place(bot, start, KIT)
-            body = BridgeBody(bot, log, rules_applied=at is not None)
+            body = self.embody(bot, log, rules_applied=at is not None)
             await body.start(at, budget_ticks)
             yield body
+
+    def embody(self, bot: Bot, log: Logger, *, rules_applied: bool) -> BridgeBody:
+        return BridgeBody(bot, log, rules_applied=rules_applied)

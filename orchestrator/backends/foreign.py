@@ -1,0 +1,115 @@
+"""A world on a server that is not ours: Paper, or an outside one."""
+
+import re
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+from biome.atlas import CELL_BLOCKS
+from biome.names import NAMES
+from orchestrator.backends.door import Door
+from orchestrator.body import BridgeBody
+from orchestrator.bot import Bot
+from orchestrator.errors import UserError
+from orchestrator.events import Logger
+from orchestrator.landscape import Landscape
+from orchestrator.supervision.console import Console
+from orchestrator.venue import Venue
+from orchestrator.wire.bridge import Moved, Position, Waypoint
+
+RULES_RENAMED_IN = (1, 21, 11)
+_RENAMED_RULES = {
+    "doDaylightCycle": "advance_time",
+    "doWeatherCycle": "advance_weather",
+    "doMobSpawning": "spawn_mobs",
+    "doImmediateRespawn": "immediate_respawn",
+    "spawnRadius": "respawn_radius",
+}
+_MAX_WRONG_SHARE = 0.1
+"""Of the cells that a bot has been in. A few edited chunks are no sign of a wrong seed."""
+
+
+@dataclass(frozen=True)
+class RenamingConsole:
+    """Takes the game rules of 1.20.1 to a server that has renamed them."""
+
+    console: Console
+
+    async def run(self, *commands: str) -> list[str]:
+        def rename(rule: re.Match[str]) -> str:
+            return _RENAMED_RULES.get(rule[0]) or re.sub("([A-Z])", r"_\1", rule[0]).lower()
+
+        return await self.console.run(*(re.sub(r"(?<=^gamerule )\w+", rename, c) for c in commands))
+
+
+def console_for(version: str, console: Console) -> Console:
+    renamed = tuple(map(int, re.findall(r"\d+", version))) >= RULES_RENAMED_IN
+    return RenamingConsole(console) if renamed else console
+
+
+@dataclass(kw_only=True)
+class ForeignVenue(Venue):
+    door: Door
+    landscape: Landscape | None
+
+    def server_lag_ticks(self) -> int | None:
+        """Ticks that the server has skipped since it started, if we can know."""
+        return None
+
+    @asynccontextmanager
+    async def bot(self, index: int, log: Logger) -> AsyncIterator[Bot]:
+        async with AsyncExitStack() as session:
+            async with self.door.turn():
+                bot = await session.enter_async_context(super().bot(index, log))
+            yield bot
+
+    def embody(self, bot: Bot, log: Logger, *, rules_applied: bool) -> BridgeBody:
+        return WatchfulBody(self, bot, log, rules_applied=rules_applied)
+
+
+class WatchfulBody(BridgeBody):
+    """Notes the server's lag, and stops the run if the world is not that of its seed."""
+
+    def __init__(self, venue: ForeignVenue, bot: Bot, log: Logger, *, rules_applied: bool) -> None:
+        super().__init__(bot, log, rules_applied=rules_applied)
+        self._venue = venue
+        self._lag_at_start = 0
+        self._points_checked = 0
+        self._cells: set[tuple[int, int]] = set()
+        self._wrong: list[str] = []
+
+    async def start(self, at: Position | None, budget_ticks: int) -> None:
+        await super().start(at, budget_ticks)
+        self._lag_at_start = self._venue.server_lag_ticks() or 0
+        self._review()
+
+    async def move(self, waypoints: Sequence[Waypoint], until_biome: str | None) -> Moved:
+        moved = await super().move(waypoints, until_biome)
+        self._review()
+        return moved
+
+    def _review(self) -> None:
+        if (lag_ticks := self._venue.server_lag_ticks()) is not None:
+            self.server_lag_ticks = lag_ticks - self._lag_at_start
+        if self._venue.landscape:
+            self._check_biomes(self._venue.landscape)
+
+    def _check_biomes(self, landscape: Landscape) -> None:
+        fresh = slice(self._points_checked, None)
+        self._points_checked = len(self.track.trail)
+        points = zip(self.track.trail[fresh], self.track.trail_biomes[fresh], strict=True)
+        for (_, x, _, z), name in points:
+            cell = int(x // CELL_BLOCKS), int(z // CELL_BLOCKS)
+            if name is None or cell in self._cells:
+                continue
+            self._cells.add(cell)
+            expected = NAMES[landscape.atlas.surface(*cell, 1, 1)[0, 0]]
+            # From 1.21.4, pale gardens take the place of some dark forests.
+            if name != expected and (name, expected) != ("pale_garden", "dark_forest"):
+                self._wrong.append(f"{name} at x {x:.0f}, z {z:.0f}, where it has {expected}")
+        if len(self._wrong) > _MAX_WRONG_SHARE * len(self._cells):
+            raise UserError(
+                f"the server's biomes are not those of seed {landscape.seed}: there is "
+                f"{self._wrong[0]}; a policy that reads the map needs a default world and its "
+                "true seed, which the game's /seed prints"
+            )

@@ -1,0 +1,64 @@
+"""One Paper JVM on a new world, from its launch to its end."""
+
+import asyncio
+import socket
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import ExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+from orchestrator.backends.paper.install import Installation
+from orchestrator.backends.paper.instance import instance_folder
+from orchestrator.backends.paper.transcript import Transcript, transcribing
+from orchestrator.errors import LostError
+from orchestrator.events import Logger
+from orchestrator.supervision.child import Child, spawn
+from orchestrator.supervision.console import ProcessConsole
+
+START_TIMEOUT_S = 600
+STOP_GRACE_S = 6.0
+"""Short, since all that a clean stop adds is to save a world that is about to be deleted."""
+
+
+@dataclass(frozen=True)
+class PaperServer:
+    child: Child
+    console: ProcessConsole
+    transcript: Transcript
+    port: int
+
+
+@asynccontextmanager
+async def launch_paper(
+    paper: Installation,
+    heap_mb: int,
+    values: Mapping[str, int],
+    players: Sequence[str],
+    log: Logger,
+) -> AsyncIterator[PaperServer]:
+    """`values` fill the templates. Raises LostError if another try may go better."""
+    port = free_port()
+    command = paper.command(f"-Xmx{heap_mb}m")
+    with ExitStack() as outlasting:
+        async with (
+            instance_folder({**values, "port": port, "players": len(players)}, players) as folder,
+            spawn("Paper", command, cwd=folder, stop_line="stop", grace_s=STOP_GRACE_S) as child,
+        ):
+            console = ProcessConsole(child)
+            transcript = outlasting.enter_context(transcribing(child, f"seed{values['seed']}", log))
+            try:
+                async with asyncio.timeout(START_TIMEOUT_S):
+                    await console.ready()
+            except (LostError, TimeoutError) as error:
+                late = f"Paper was not ready in {START_TIMEOUT_S} s"
+                raise transcript.failure_to_start(late) from error
+            log.info(
+                "server_ready", port=port, version=transcript.version, log=str(transcript.path)
+            )
+            yield PaperServer(child, console, transcript, port)
+
+
+def free_port() -> int:
+    """Free now. Paper cannot say which port it got, so it is given one, and may lose the race."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port: int = probe.getsockname()[1]
+    return port
