@@ -1,4 +1,8 @@
-"""How this package's numba functions are compiled."""
+"""How this package's numba functions are compiled.
+
+numba compiles a cached kernel again only when the text of its own file changes. After editing a
+constant or an inner function that another file's kernel uses, delete the `*.nbi` files.
+"""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast

@@ -1,4 +1,4 @@
-"""The five climate noises over one tile of cells.
+"""The five climate noises over one tile of cells, patch by patch.
 
 Positions are relative to the tile, so float32 is as good at the world border as at the origin. No
 operation is fused or reordered, so every processor gets the same bits.

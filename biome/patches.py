@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from biome.kernels import kernel
 
 TILE_CELLS = 64
-PATCH_CELLS = 16
+PATCH_CELLS = 8  # No fewer, since a 64-bit mask stands for the patches of a tile.
 PATCH_AREA = PATCH_CELLS**2
 _ACROSS = TILE_CELLS // PATCH_CELLS
 PATCHES = _ACROSS**2
