@@ -101,7 +101,7 @@ def _evaluate(
 
 
 def ground_offsets(climate: Floats) -> Floats:
-    """The spline at each cell of `climate[noise, patch, cell]`. A patch reaches few of its pieces."""
+    """The spline at each cell of `climate[noise, patch, cell]`. A patch reaches few pieces."""
     inputs = climate[[CONTINENTALNESS, EROSION, WEIRDNESS]]
     inputs[2] = -3 * (np.abs(np.abs(inputs[2]) - np.float32(2 / 3)) - np.float32(1 / 3))
     pieces = _pieces()
