@@ -128,3 +128,12 @@ export class FakeRider {
     return 'late'
   }
 }
+
+/** Seeded whole numbers below a bound. */
+export function dice(seed) {
+  let state = seed
+  return (bound) => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0
+    return Math.floor((state / 2 ** 32) * bound)
+  }
+}

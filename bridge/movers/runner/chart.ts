@@ -14,6 +14,7 @@ const HEIGHT_TICKS = T.height
 const BURIED_TICKS = 12
 /** A plan is good for this many blocks. */
 const FRESH_BLOCKS = T.replan
+const SPARE_TICKS = 40
 
 interface Effort {
   /** How many blocks longer than the straight line a way may be. */
@@ -22,12 +23,15 @@ interface Effort {
   tunnels: boolean
   /** Whether the edge of the loaded chunks will do as a goal. */
   frontier: boolean
+  /** A way slower than this, in ticks per block, calls for the next effort. */
+  slowestPace: number
 }
 
 const EFFORTS: readonly Effort[] = [
-  { detour: T.slack, caves: false, tunnels: false, frontier: false },
-  { detour: 2 * RADIUS, caves: true, tunnels: true, frontier: false },
-  { detour: 2 * RADIUS, caves: true, tunnels: true, frontier: true },
+  { detour: T.slack, caves: false, tunnels: false, frontier: false, slowestPace: T.slow },
+  { detour: RADIUS, caves: false, tunnels: false, frontier: false, slowestPace: 14 },
+  { detour: 2 * RADIUS, caves: true, tunnels: true, frontier: false, slowestPace: Infinity },
+  { detour: 2 * RADIUS, caves: true, tunnels: true, frontier: true, slowestPace: Infinity },
 ]
 
 /** A plan over the ground round the bot: the ticks to the waypoint from any place, and the way. */
@@ -69,11 +73,12 @@ export class Chart {
   draw([goal, onward]: readonly Waypoint[], maxDrop: number): boolean {
     this.goal = goal
     this.onward = onward
-    this.costs.refresh(maxDrop)
+
     const straight = Math.min(RADIUS, Math.hypot(goal.x - this.player.x, goal.z - this.player.z))
     for (const effort of EFFORTS) {
-      if (!this.attempt(effort)) continue
-      if (effort.tunnels || this.ticksToEnd() < 100 + 4 * FAR_PACE * straight) return true
+      this.costs.refresh(maxDrop, effort.tunnels)
+      if (this.attempt(effort) && this.ticksToEnd() < SPARE_TICKS + effort.slowestPace * straight)
+        return true
     }
     return false
   }
@@ -81,7 +86,7 @@ export class Chart {
   /** Whether the bot is somewhere that a plan can start from. Discards the plan. */
   hasFooting(): boolean {
     this.survey.begin(this.player, true)
-    this.field.begin(0, false)
+    this.field.begin(0)
     return this.footholdOf(this.player, false) !== NONE
   }
 
@@ -144,7 +149,6 @@ export class Chart {
     const nearest = this.goalBeyond || effort.frontier ? FAR_PACE * (distance - RADIUS) : 0
     field.begin(
       nearest - 4 * RADIUS * FAR_PACE + this.ticksOnward(goal.x, goal.z) * +!this.goalBeyond,
-      effort.tunnels,
     )
     const start = this.footholdOf(player, false)
     if (start === NONE) return false

@@ -26,7 +26,9 @@ export class Costs {
   laborious = false
   /** The longest fall onto land that the bot will take. */
   maxDrop = 0
-  private scaffolding = 0
+  scaffolding = 0
+  /** Whether to price long digs, which takes time and seldom pays. */
+  tunnels = false
   private readonly digTicks = new Map<number, number>()
   private readonly rider: Rider
   private readonly grid: BlockGrid
@@ -41,7 +43,8 @@ export class Costs {
   }
 
   /** Take stock of the bot's tools and blocks, before a plan. */
-  refresh(maxDrop: number): void {
+  refresh(maxDrop: number, tunnels: boolean): void {
+    this.tunnels = tunnels
     this.maxDrop = maxDrop
     this.scaffolding = this.rider.mayEdit ? this.rider.hands.scaffolding : 0
     this.digTicks.clear()
@@ -90,6 +93,7 @@ export class Costs {
     const roof = Math.max(ceiling[from], Math.ceil(floor[from] + HEADROOM))
     if (head <= roof && head <= ceiling[to]) return 0
     if (ceiling[to] < floor[from] - 2) return Infinity
+    if (!this.tunnels && head - roof > 3) return Infinity
     let ticks = this.laborious ? 0 : HALT_TICKS
     ticks += this.digging(column[from], roof, head, limit - ticks)
     ticks += this.digging(column[to], ceiling[to], head, limit - ticks)

@@ -35,7 +35,9 @@ export class Field {
   private readonly survey: Survey
   private readonly costs: Costs
   private known = 0
-  private tunnels = false
+
+  /** Whether to look for steps to dig under level ground, which is slow and seldom needed. */
+  private stairs = false
 
   constructor(survey: Survey, costs: Costs) {
     this.survey = survey
@@ -43,9 +45,9 @@ export class Field {
   }
 
   /** Start over. No goal will have fewer ticks than `lowest`. */
-  begin(lowest: number, tunnels: boolean): void {
+  begin(lowest: number): void {
     this.queue.clear(lowest)
-    this.tunnels = tunnels
+    this.stairs = this.costs.tunnels && this.costs.scaffolding < LONGEST_CROSSING
     this.known = 0
   }
 
@@ -76,8 +78,9 @@ export class Field {
       this.settle(to)
       for (let side = 0; side < 4; side++) {
         const column = survey.column[to] + STEPS[side]
-        if (this.open[column] && !this.stepFrom(column, to, side >> 1))
-          this.crossTo(to, STEPS[side])
+        if (!this.open[column]) continue
+        const level = this.stepFrom(column, to, side >> 1)
+        if (!level || this.stairs) this.crossTo(to, STEPS[side])
       }
     }
     return settled[start] === 1
@@ -121,11 +124,13 @@ export class Field {
   private crossTo(to: number, step: number): void {
     const { survey, ticks } = this
     if (survey.kind[to] >= SHALLOWS) return
+    const { tunnels } = this.costs
+    const longest = tunnels ? LONGEST_CROSSING : T.cross
     const floor = survey.floor[to]
     const entered = ticks[to] + this.tolls[survey.column[to]]
     let column = survey.column[to] + step
-    for (let gap = 1; gap <= LONGEST_CROSSING && this.open[column + step]; gap++) {
-      if (!this.tunnels && survey.under(column, floor) === NONE) return
+    for (let gap = 1; gap <= longest && this.open[column + step]; gap++) {
+      if (!tunnels && survey.under(column, floor) === NONE) return
       column += step
       if (survey.end[column] === NONE) this.reveal(column)
       const walked = entered + (gap + 1) * PACE[LAND]
@@ -133,11 +138,11 @@ export class Field {
       for (let from = survey.first[column]; from < survey.end[column]; from++) {
         const level = Math.abs(survey.floor[from] - floor) <= JUMP_HEIGHT
         landed ||= level
-        if (this.settled[from] || walked >= ticks[from] || !(level || this.tunnels)) continue
+        if (this.settled[from] || walked >= ticks[from] || !(level || tunnels)) continue
         const total = walked + this.costs.crossing(from, to, gap, ticks[from] - walked)
         this.offer(from, to, total, +this.costs.laborious)
       }
-      if (landed) return
+      if (landed && !this.stairs) return
     }
   }
 

@@ -6,7 +6,7 @@ import { Labour } from './labour.ts'
 import { type Branch, Search } from './search.ts'
 import { Setbacks } from './setbacks.ts'
 import { Surfacing } from './surfacing.ts'
-import { NONE } from './survey.ts'
+import { NONE, PERIL } from './survey.ts'
 
 /** No progress for this long is a stall. */
 const STALL_TICKS = 30
@@ -63,7 +63,7 @@ export class Runner implements Mover {
     if (this.falls.watch()) this.dropPlan()
     if (this.surfacing.work()) {
       // The way that led here is a setback, once there is breath to deal with it.
-      this.lastProgress = -Infinity
+      this.lastProgress = this.fewestTicks = -Infinity
       this.strideTicks = 0
       this.labour = undefined
       return true
@@ -87,9 +87,16 @@ export class Runner implements Mover {
     this.strideTicks = 0
   }
 
+  /** Progress is judged by the chart, since a way round an obstacle may lead away from the goal. */
   private stalled(): boolean {
-    const latest = Math.max(this.lastProgress, this.labour?.lastEffort ?? 0)
-    return this.rider.tick - latest > STALL_TICKS && this.strideTick >= this.strideTicks
+    const { chart, rider } = this
+    const { player } = rider
+    if (!player.onGround && !player.inWater && this.strideTick < this.strideTicks) return false
+    if (this.charted && chart.locate(player) !== NONE && chart.ticks < this.fewestTicks - 2) {
+      this.fewestTicks = chart.ticks
+      this.lastProgress = rider.tick
+    }
+    return rider.tick - Math.max(this.lastProgress, this.labour?.lastEffort ?? 0) > STALL_TICKS
   }
 
   /** Shun the place just ahead and plan again. False when that has failed too often. */
@@ -138,19 +145,18 @@ export class Runner implements Mover {
       this.charted = false
       if (!chart.hasFooting()) return this.flounder()
       this.charted = chart.draw(this.waypoints, this.falls.maxDrop)
+      if (!this.charted && player.eyesInWater) return this.surfacing.begin()
       if (!this.charted) return !player.onGround && !player.inWater && this.flounder()
       this.search.forget()
       chart.locate(player)
       this.fewestTicks = chart.ticks
     }
     const here = chart.locate(player)
-    if (chart.ticks < this.fewestTicks - 2) {
-      this.fewestTicks = chart.ticks
-      this.lastProgress = rider.tick
-    }
     const choice = this.search.choose(player)
     if (choice === undefined) return this.flounder()
     if (choice === 'labour') {
+      // Work under a flooded roof is too slow, and may block the way to the air.
+      if (chart.survey.kind[here] === PERIL && player.eyesInWater) return this.surfacing.begin()
       this.labour = new Labour(rider, chart, here)
       this.labour.work()
       return true

@@ -130,7 +130,7 @@ export class Search {
     const { player, stride } = branch
     let column = chart.survey.columnAt(player.x, player.z)
     for (let tick = 0; tick < LONGEST_STRIDE_TICKS; ) {
-      const fallen = player.fallDistance - player.vy
+      const fallen = player.fallDistance
       this.legs.drive(player, stride, branch.yaw, tick, controls)
       this.physics.step(player, controls)
       branch.tick++
@@ -138,7 +138,7 @@ export class Search {
       if (player.touching & HARMFUL || player.caughtIn) {
         branch.penalty += player.touching & LAVA ? LAVA_TICKS : HARM_TICKS
       }
-      if (player.onGround && fallen > chart.costs.maxDrop + 1) branch.penalty += HARM_TICKS * fallen
+      if (player.onGround && fallen > chart.costs.maxDrop) branch.penalty += HARM_TICKS * fallen
       const entered = chart.survey.columnAt(player.x, player.z)
       if (entered === NONE) return false
       if (entered !== column) branch.penalty += chart.field.tolls[entered]

@@ -25,25 +25,31 @@ export class Surfacing {
   private active = false
   /** The cells still to pass, the next one last. */
   private way: Cell[] = []
-  private plannedTick = 0
+  private plannedTick = -Infinity
   private readonly rider: Rider
 
   constructor(rider: Rider) {
     this.rider = rider
   }
 
+  /** Go up now, whatever breath is left. */
+  begin(): boolean {
+    this.active = true
+    return this.work()
+  }
+
   /** Set the controls for a tick, if the bot needs air. Says whether it does. */
   work(): boolean {
     const { player, controls, air, tick, hands } = this.rider
-    const began = !this.active
-    this.active = player.inWater && (this.active ? air < ENOUGH_AIR : air < LOW_AIR)
+    const wanting = this.active ? air < ENOUGH_AIR || player.eyesInWater : air < LOW_AIR
+    this.active = player.inWater && wanting
     if (!this.active) return false
     const eyes = {
       x: Math.floor(player.x),
       y: Math.floor(player.y + player.eyeHeight),
       z: Math.floor(player.z),
     }
-    if (began || tick >= this.plannedTick + 20) {
+    if (tick >= this.plannedTick + 20) {
       this.way = this.search(eyes)
       this.plannedTick = tick
     }

@@ -1,7 +1,9 @@
 export const T: Record<string, number> = {
   R: 72,
-  slack: 36,
-  replan: 32,
+  slack: 16,
+  slow: 6,
+  cross: 5,
+  replan: 44,
   land: 3,
   low: 3.5,
   swim: 5.2,
