@@ -8,6 +8,7 @@ from html import escape
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from biome.atlas import CELL_BLOCKS
 from orchestrator.errors import UserError
@@ -22,7 +23,7 @@ MOST_MAPS = 10
 _MOST_BOTS = 5
 _MOST_POINTS = 300
 _MOST_CELLS = 3_000
-_MOST_PIXELS = 900
+_PIXELS = 900
 
 _Place = tuple[int | None, Path | None]
 """A seed, and the save that it was played on, if any."""
@@ -46,7 +47,8 @@ def trail_maps(arms: Sequence[Arm]) -> Iterator[tuple[str, str]]:
         caption = f"Seed {'unknown' if seed is None else seed}, {side:,} blocks across."
         ground = ""
         try:
-            ground = f'<image {square} href="{_ground(seed, save, cell_x, cell_z, cells)}"/>'
+            picture = _ground(seed, save, cell_x, cell_z, cells)
+            ground = f'<image {square} opacity="0.6" href="{picture}"/>'
         except UserError as error:
             caption += f" No map: {error}."
         lines = "".join(_trail(result, arms[at].label, at, side / 200) for at, result in episodes)
@@ -78,7 +80,8 @@ def _ground(seed: int | None, save: Path | None, cell_x: int, cell_z: int, cells
     if cells > _MOST_CELLS:
         raise UserError(f"one is drawn up to {_MOST_CELLS * CELL_BLOCKS:,} blocks across")
     picture = shaded_map(open_landscape(seed, save).atlas, cell_x, cell_z, cells)
-    picture.thumbnail((_MOST_PIXELS, _MOST_PIXELS))
+    scaling = Image.Resampling.NEAREST if cells < _PIXELS else Image.Resampling.BOX
+    picture = picture.resize((_PIXELS, _PIXELS), scaling)
     file = io.BytesIO()
     picture.save(file, "WEBP", quality=85, method=2)
     return f"data:image/webp;base64,{base64.b64encode(file.getvalue()).decode()}"

@@ -30,11 +30,13 @@ export function drawEpisodes(pen, camera, episodes) {
       if (chosen) label(pen, camera.toCanvas(x, z), spaced(name), 'white')
     }
     dot(pen, head, termination ? 4 : 5.5, termination === 'died' ? '#ff4d4d' : colour)
-    if (!anyChosen && moving.length <= MOST_LABELS) {
-      label(pen, head, `${episode.policy} ${episode.episode}`, colour)
-    }
   }
   pen.globalAlpha = 1
+  if (anyChosen || moving.length > MOST_LABELS) return
+  for (const { trail, policy, episode, colour } of moving) {
+    const [, x, , z] = trail.at(-1)
+    label(pen, camera.toCanvas(x, z), `${policy} ${episode}`, colour)
+  }
 }
 
 export function drawScale(pen, camera) {

@@ -1,0 +1,80 @@
+import re
+import shutil
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from tests.support.daemon import until
+from tests.support.recorded import record_run
+
+HOSTILE = "<img src=x onerror=alert(1)>"
+PIXELS_OF = """colour => {
+    const canvas = document.querySelector('canvas')
+    const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height)
+    const pixels = new Uint32Array(data.buffer)
+    return colour ? pixels.filter(pixel => pixel === colour).length : new Set(pixels).size
+}"""
+FIRST_POLICY = 0xFF_FFC24C
+
+
+@pytest.fixture
+async def page():
+    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("Chromium is not on PATH")
+    expect.set_options(timeout=60_000)
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium)
+        yield await browser.new_page(viewport={"width": 1100, "height": 700})
+        await browser.close()
+
+
+async def test_a_replay_a_live_run_and_a_lost_daemon(daemon, page, runs, fake_fleet):
+    async def until_drawn(colour, wanted):
+        for _ in range(600):
+            if wanted(pixels := await page.evaluate(PIXELS_OF, colour)):
+                return pixels
+            await page.wait_for_timeout(100)
+        raise AssertionError(f"the map has {pixels} of {colour}")
+
+    faults, requests = [], []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("request", lambda request: requests.append(request.url))
+    record_run(runs / HOSTILE, {f"{HOSTILE}:A": {7: [60, HOSTILE]}}, budget_s=60)
+    await page.goto(daemon.url + daemon.guard.view)
+
+    await expect(page.locator("#heading h2")).to_have_text(HOSTILE)
+    await expect(page.locator(".score")).to_contain_text(f"{HOSTILE}:An 1 · best 60 · 1 failed60.0")
+    await page.locator(".bot").last.click()
+    await expect(page.locator("#bots .empty")).to_have_text(HOSTILE)
+    await page.locator(".bot").first.click()
+    await until_drawn(None, lambda colours: colours > 1_500)
+    whole = await until_drawn(FIRST_POLICY, lambda pixels: pixels > 100)
+    await page.get_by_label("Game time").fill("200")
+    await expect(page.locator(".clock")).to_have_text("0:10 / 1:00")
+    await expect(page.locator(".finds li")).to_have_count(11)
+    await until_drawn(FIRST_POLICY, lambda pixels: pixels < whole)
+    await page.get_by_role("button", name="Replay").click()
+    await expect(page.locator(".finds li")).to_have_count(60)
+
+    fake_fleet.plant("silence")
+    run = await daemon.submit(bots=2)
+    await until(lambda: daemon.service.bots)
+    fake_fleet.log.warning("notice", text=HOSTILE)
+    await page.locator(".run.running").click()
+    await expect(page.locator("#heading")).to_contain_text("1 of 2 episodes")
+    await expect(page.locator(".bot", has_text="0:00")).to_contain_text("plains")
+    await expect(page.locator(".bot", has_text="done")).to_have_count(1)
+    await expect(page.locator("#health")).to_contain_text(re.compile(r"Bridge ×1.* MB"))
+    await page.get_by_label("problems only").check()
+    await expect(page.locator("#log p")).to_contain_text([f"notice text={HOSTILE}"])
+    page.on("dialog", lambda dialog: dialog.accept())
+    await page.get_by_role("button", name="Cancel").click()
+    await expect(page.locator("#heading .state")).to_have_text("cancelled")
+    assert daemon.service.catalog.entries[run].state == "cancelled"
+
+    assert await page.locator("img").count() == 1
+    assert not faults
+    assert all(url.startswith(daemon.url + daemon.guard.view) for url in requests)
+    await page.context.set_offline(True)
+    await expect(page.get_by_role("alert")).to_have_text("biomefleet is not answering.")

@@ -1,0 +1,144 @@
+import csv
+import io
+import json
+import re
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from orchestrator.cli import main
+from orchestrator.report.resampling import interval, p_value
+from orchestrator.store.files import EPISODES, MANIFEST
+from tests.support.recorded import record_run
+
+SCORES = {
+    "random": {1: [2, 4], 2: [3, 3], 3: [6, 6], 4: [1, 3], 5: [4, 4]},
+    "route": {1: [9, 11], 2: [12, 12], 3: [20, 18], 4: [7, 7], 5: [15, 13]},
+}
+
+
+@pytest.fixture
+def report(capsys):
+    def report(*words, status=0):
+        assert main(["report", *map(str, words)]) == status
+        printed = capsys.readouterr()
+        if status:
+            assert printed.err.count("\n") == 1
+            return printed.err
+        return json.loads(printed.out) if "--json" in words else printed.out
+
+    return report
+
+
+def test_figures_are_those_of_the_seed_means(tmp_path, report):
+    summary = report(record_run(tmp_path, SCORES), "--json")
+    route, (pair,) = summary["policies"][1], summary["pairs"]
+    assert (route["n"], route["mean"], route["max"]) == (10, 12.4, 20)
+    assert route["sd"] == pytest.approx(np.std(list(SCORES["route"].values()), ddof=1))
+    assert route["per_seed"] == {"1": 10, "2": 12, "3": 19, "4": 7, "5": 14}
+    exact = stats.ttest_1samp([10, 12, 19, 7, 14], 0).confidence_interval()
+    assert route["ci95"] == pytest.approx(list(exact), abs=0.15)
+    assert (pair["a"], pair["b"], pair["difference"], pair["p"]) == ("route", "random", 8.8, 1 / 16)
+    exact = stats.ttest_1samp([7, 9, 13, 5, 10], 0).confidence_interval()
+    assert pair["ci95"] == pytest.approx(list(exact), abs=0.15)
+
+
+def test_more_bots_on_a_seed_are_not_more_evidence():
+    seeds = [[1.0], [4.0], [2.0], [-1.0]]
+    crowded = [values * 50 for values in seeds]
+    assert interval(crowded) == pytest.approx(interval(seeds))
+    assert p_value(crowded) == p_value(seeds)
+    assert interval(crowded[:1]) is p_value(crowded[:1]) is None
+    assert (interval([[0], [0]]), p_value([[0], [0]])) == ((0, 0), 1)
+
+
+def test_an_unfinished_run_pairs_only_what_both_have_and_averages_no_failure(tmp_path, report):
+    scores = {"random": {1: [2, "kicked"], 2: [4]}, "route": {1: [10, 30]}, "oracle": {1: []}}
+    with (record_run(tmp_path, scores) / EPISODES).open("a") as file:
+        file.write('{"policy":"route","seed":"2","trail":[[0,1')
+    summary = report(tmp_path, "--json")
+    rows = [(row["n"], row["mean"], row["failed"]) for row in summary["policies"]]
+    assert rows == [(2, 3, 1), (2, 20, 0), (0, None, 0)]
+    assert [(pair["n"], pair["difference"]) for pair in summary["pairs"]] == [(1, 8)]
+    assert re.search(r"(?s)unfinished: 5 of 12 episodes.*random +kicked +1", report(tmp_path))
+
+
+def test_the_table_shows_the_setup_the_plans_and_the_deaths(tmp_path, report):
+    outcome = {"planned_biomes": 12, "ideal_biomes": 15, "termination": "died"}
+    lines = report(record_run(tmp_path, {"route": {1: [9]}}, outcome)).splitlines()
+    assert lines[1].split()[-4:] == ["planned", "ideal", "died", "failed"]
+    assert " ".join(lines[3].split()) == "route embedded runner 1 9.00 - 9 - 12.0 15.0 1 0"
+
+
+@pytest.mark.parametrize(
+    ("options", "label"),
+    [
+        ({"mover": "pathfinder"}, "route (pathfinder)"),
+        ({"backend": "sim"}, "route (sim)"),
+        ({"hop_blocks": 20}, "route (hop_blocks=20.0)"),
+    ],
+)
+def test_other_conditions_stand_side_by_side(tmp_path, report, options, label):
+    first = record_run(tmp_path / "a", {"route": {1: [9], 2: [11]}})
+    second = record_run(tmp_path / "b", {"route": {2: [5], 3: [7]}}, **options)
+    summary = report(first, second, "--json")
+    assert [row["mean"] for row in summary["policies"]] == [10, 6]
+    assert [(pair["b"], pair["difference"]) for pair in summary["pairs"]] == [(label, 6)]
+    assert ("simulated" in report(second)) == ("backend" in options)
+
+
+def test_runs_are_pooled_only_when_no_episode_would_count_twice(tmp_path, report):
+    runs = [
+        record_run(tmp_path / name, {"route": {seed: [score]}})
+        for name, seed, score in (("a", 1, 8), ("b", 2, 10), ("again", 1, 5))
+    ]
+    rows = report(*runs, runs[0] / ".." / "a", "--json")["policies"]
+    assert [(row["n"], row["mean"]) for row in rows] == [(2, 9), (1, 5)]
+    assert rows[1]["label"] == f"route ({runs[2]})"
+
+
+@pytest.mark.parametrize("options", [{"budget_s": 60}, {"mode": "los"}, {}])
+def test_other_rules_are_refused(tmp_path, report, options):
+    first = record_run(tmp_path / "a", {"random": {1: [3]}})
+    second = record_run(tmp_path / "b", {"random": {2: [3]}}, **options)
+    if not options:
+        manifest = json.loads((second / MANIFEST).read_text())
+        (second / MANIFEST).write_text(json.dumps(manifest | {"rules": 0}))
+    assert "different rules" in report(first, second, status=1)
+
+
+def test_users_text_stays_text_in_every_format(tmp_path, report):
+    name, error = "=<b>|$x_{$.py:A", "\t@SUM(1);=2\x1b[2J<script>"
+    run = record_run(tmp_path / "run", {name: {-(2**63): [3, error]}, "random": {-(2**63): [9]}})
+    for table in ("scores", "pairs", "seeds", "episodes"):
+        rows = list(csv.DictReader(io.StringIO(report(run, "--format", "csv", "--table", table))))
+        cells = [cell for row in rows for cell in row.values()]
+        assert f"'{name}" in cells
+        assert not [cell for cell in cells if re.match(r"\s*([=+@]|-\D)", cell)]
+    assert rows[0]["seed"] == str(-(2**63))
+    assert "\x1b" not in report(run)
+    assert r"=\<b\>\|\$x\_{\$.py:A" in report(run, "--format", "markdown")
+    report(run, "--out", tmp_path / "new folder" / "é.HTML")
+    page = (tmp_path / "new folder" / "é.HTML").read_text()
+    assert not re.search("<script|<b>", page)
+    assert re.findall(r'(?:src|href)="([^;]*)', page) == [
+        *["data:image/svg+xml"] * 2,
+        "data:image/webp",
+    ]
+    assert page.count("<polyline") == 4
+
+
+def test_bad_requests_get_one_line_and_change_nothing(tmp_path, report):
+    run = record_run(tmp_path / "run", SCORES)
+    manifest = (run / MANIFEST).read_bytes()
+    assert "not a run folder" in report(tmp_path, status=1)
+    assert "which format" in report(run, "--out", tmp_path / "scores.xlsx", status=1)
+    assert "--format csv" in report(run, "--table", "pairs", status=1)
+    assert "part of a run" in report(run, "--out", run / MANIFEST, status=1)
+    assert (run / MANIFEST).read_bytes() == manifest
+
+
+def test_many_policies_are_compared_with_the_best_and_their_neighbours(tmp_path, report):
+    scores = {f"mine:P{number}": {1: [number]} for number in range(1, 21)}
+    assert len(report(record_run(tmp_path, scores), "--json")["pairs"]) == 19 + 18

@@ -1,0 +1,34 @@
+"""Run folders with chosen scores, written without playing."""
+
+from orchestrator.experiment import Experiment, Ticket
+from orchestrator.results import Result
+from orchestrator.store.files import EPISODES
+from orchestrator.store.writer import create_run
+
+
+def record_run(folder, scores, outcome=None, **options):
+    """`scores[policy][seed]` lists each bot's biomes: a count, or a failure's text."""
+    seeds = list({seed: None for by_seed in scores.values() for seed in by_seed})
+    bots = max(len(row) for by_seed in scores.values() for row in by_seed.values())
+    shape = {"policies": list(scores), "seeds": seeds, "bots": bots}
+    experiment = Experiment.checked(shape | options)
+    create_run(folder, experiment, {})
+    with (folder / EPISODES).open("w") as file:
+        for policy, by_seed in scores.items():
+            for seed, row in by_seed.items():
+                for bot, score in enumerate(row):
+                    fields = _walk(score) | (outcome or {})
+                    result = Result.of(Ticket(policy, seed, bot), experiment, **fields)
+                    print(result.model_dump_json(), file=file)
+    return folder
+
+
+def _walk(score):
+    if isinstance(score, str):
+        return {"termination": "failed", "error": score}
+    return {
+        "termination": "budget",
+        "unique_biomes": score,
+        "biomes": [{"name": "plains", "tick": 20 * n, "x": 4 * n, "z": 0} for n in range(score)],
+        "trail": [[20 * n, 4 * n, 64, 0] for n in range(score + 1)],
+    }
