@@ -11,6 +11,8 @@ import { Kinds } from './kinds.ts'
 
 /** How long a block may wait for the bot to jump out of its way. */
 const PLACE_PATIENCE_TICKS = 10
+/** How long the library tries a jump for. */
+const JUMP_TRIAL_TICKS = 20
 
 interface Trial {
   pos: Vec3
@@ -96,8 +98,11 @@ export class Puppet extends EventEmitter {
       trial.control.yaw = trial.yaw
       moveAsMineflayer(double, trial.control)
       this.#physics.step(double, trial.control)
+      const { x, y, z } = trial.pos
       trial.pos.set(double.x, double.y, double.z)
       if (double.inLava || reached(trial)) break
+      // Only the trials without a jump are this long, and a walk that has stopped stays stopped.
+      if (tick >= JUMP_TRIAL_TICKS && x === double.x && y === double.y && z === double.z) break
     }
     return trial
   }
