@@ -3,7 +3,7 @@ import { Physics } from '../../game/physics.ts'
 import { Controls, Player } from '../../game/player.ts'
 import type { Rider } from '../mover.ts'
 import type { Chart } from './chart.ts'
-import { CAREFUL, Legs, RUNNING, STARTING, type Stride, SWIMMING } from './stride.ts'
+import { CAREFUL, Legs, RUNNING, STARTING, type Stride, SWIMMING, WALKING } from './stride.ts'
 import { DEEP_WATER, NONE, PERIL } from './survey.ts'
 import { T } from './tune.ts'
 
@@ -43,6 +43,7 @@ export class Search {
   private leaves: Branch[] = []
   /** Branches that end before this tick have had their turn. */
   private reached = 0
+  private wary = false
   private readonly physics: Physics
   private readonly controls = new Controls()
   private readonly chart: Chart
@@ -61,9 +62,24 @@ export class Search {
   /** The best next stride; `'labour'` if it is best to dig or build here; or nothing. */
   choose(player: Player): Branch | 'labour' | undefined {
     let root = this.root
-    if (!root || root.final || !sameMotion(root.player, player)) root = this.plant(player)
-    while (this.reached <= root.tick + HORIZON_TICKS) this.advance()
-    let best = this.best()
+    const kept = root && !root.final && sameMotion(root.player, player)
+    if (!root || !kept) root = this.plant(player)
+    let best = this.grow(root)
+    if (!best || best.penalty - root.penalty >= HARM_TICKS) {
+      // The beam may have dropped every safe branch for a faster one. Try again on foot.
+      const { leaves, reached } = this
+      this.wary = true
+      const slowRoot = this.plant(player)
+      const slow = this.grow(slowRoot)
+      this.wary = false
+      if (slow && (!best || slow.score < best.score - root.tick - root.penalty)) {
+        root = slowRoot
+        best = slow
+      } else {
+        this.leaves = leaves
+        this.reached = reached
+      }
+    }
     if (best === root) return 'labour'
     while (best && best.parent !== root) best = best.parent
     this.root = best
@@ -82,7 +98,9 @@ export class Search {
     return root
   }
 
-  private best(): Branch | undefined {
+  /** Extend the tree to the horizon, and return its best leaf. */
+  private grow(root: Branch): Branch | undefined {
+    while (this.reached <= root.tick + HORIZON_TICKS) this.advance()
     let best: Branch | undefined
     for (const leaf of this.leaves) if (!best || leaf.score < best.score) best = leaf
     return best
@@ -115,7 +133,8 @@ export class Search {
     if (chart.locate(player) === NONE) return
     const way = Math.atan2(-chart.aimX, -chart.aimZ)
     const slow = player.vx ** 2 + player.vz ** 2 < 0.01 || player.hitWall
-    for (const stride of player.inWater ? SWIMMING : slow ? STARTING : RUNNING) {
+    const strides = player.inWater ? SWIMMING : this.wary ? WALKING : slow ? STARTING : RUNNING
+    for (const stride of strides) {
       const branch = sprout(parent, stride, way + stride.turn, player)
       if (!this.play(branch) || !this.judge(branch)) continue
       const { x, y, z } = branch.player

@@ -27,6 +27,7 @@ export const RUNNING: readonly Stride[] = [
 ]
 export const CAREFUL: Stride = { jump: false, ticks: 4, turn: 0, steering: 'cell' }
 export const STARTING: readonly Stride[] = [...RUNNING, CAREFUL]
+export const WALKING: readonly Stride[] = [CAREFUL, ...fan(false, 2, [0, 0.8, -0.8, Math.PI])]
 export const SWIMMING: readonly Stride[] = [
   ...fan(false, 6, [0, 0.4, -0.4]),
   ...fan(true, 6, [0]),
