@@ -61,7 +61,14 @@ _TABLE = {
     "ice_spikes": _land(1.0, replace(_SNOW, soil="dirt", steep=None), ice_spike=1.5),
     "jagged_peaks": _land(3.5, replace(_SNOW, soil="stone")),
     "jungle": _land(
-        1.0, jungle=6, jungle_bush=7, giant_jungle=1.3, big_oak=2.2, bamboo=0.7, melon=0.2, fern=20
+        1.0,
+        jungle=5.5,
+        jungle_bush=7.5,
+        giant_jungle=1.2,
+        wide_oak=1.5,
+        bamboo=0.7,
+        melon=0.2,
+        fern=20,
     ),
     "mangrove_swamp": _land(0.4, _MUD, mangrove=7, grass=3, lily_pad=4),
     "meadow": _land(1.6, big_oak=0.03, birch=0.03, grass=20, flower=6),

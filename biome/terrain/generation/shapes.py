@@ -194,6 +194,7 @@ SHAPES: dict[str, Callable[[Random], Shape]] = {
     "tall_birch": partial(_round_tree, "birch", 7, 13),
     "jungle": lambda rng: _hang_vines(_round_tree("jungle", 5, 12, rng), rng, 0.6, 0.2),
     "big_oak": partial(_branching_tree, "oak", (1.5, 2.3, 2.3, 1.5)),
+    "wide_oak": partial(_branching_tree, "oak", (3.2, 3.7, 3.2, 2)),
     "cherry": partial(_branching_tree, "cherry", (3, 3.7, 3, 2.3)),
     "acacia": _acacia,
     "spruce": _spruce,
