@@ -60,7 +60,7 @@ def chords(result: Result, atlas: Atlas) -> Iterator[Chord]:
 
 
 def amounts(lines: Sequence[Profile]) -> Vector:
-    """Indexed [line, term]. The model is linear, so each term's amount is its time at a cost of 1."""
+    """Indexed [line, term]. The model is linear, so an amount is the time at a cost of 1."""
     units = [TravelModel({other: float(other == term) for other in TERMS}) for term in TERMS]
     return np.array([[unit.seconds(line) for unit in units] for line in lines])
 

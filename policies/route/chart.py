@@ -15,7 +15,7 @@ from policies.route.tour import Tour
 
 LONGEST_LOOK_S = 1200.0
 """A longer budget is planned in parts, which bounds the time and the memory of a plan."""
-REACH_SHARE = 0.44
+REACH_SHARE = 0.46
 """A tour winds, so it stays within about this share of the distance of a straight run."""
 LEAST_REACH_BLOCKS = 500
 NODES_ACROSS = 110

@@ -5,13 +5,15 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from biome.atlas import CELL_BLOCKS, UNKNOWN
 from policies.route.frame import Frame, Points, blocks_between
 from policies.route.lattice import Surveyor
 from policies.route.search import Effort, search
 from policies.route.tour import Tour
-from policies.travel import SAMPLE_BLOCKS, walk_seconds
+from policies.travel import SAMPLE_BLOCKS, Ground, Relief, walk_seconds
 
 LOOK_BLOCKS = 600
 LOOK_GAINS = 3
@@ -19,6 +21,7 @@ CORRIDOR_BLOCKS = 56
 WORTH_A_WAYPOINT_S = 1.0
 """The runner finds its own way, so a bend that saves less than this is left to it."""
 OFF_COURSE_S_PER_BLOCK = 0.4
+STRAY_CELLS = 3
 _EXACT = Effort(labels_per_node=LOOK_GAINS, slack_s=np.inf)
 _NO_PRICES = np.zeros(UNKNOWN, np.float32)
 
@@ -43,37 +46,63 @@ def plan_leg(surveyor: Surveyor, here: Points, tour: Tour) -> Leg | None:
     if len(rounds) < (2 if wanted else 1):
         return None
     last, labels = rounds[-1], np.concatenate(rounds)
-    seconds = last["seconds"].astype(np.float64)
-    if not wanted or len(part.points) < len(tour.points):
-        aside_blocks = blocks_between(frame.points(last["node"]), path[-1])
-        seconds += aside_blocks * (OFF_COURSE_S_PER_BLOCK if wanted else CORRIDOR_BLOCKS)
-    walk = Tour.ending_at(len(labels) - len(last) + int(seconds.argmin()), labels, frame)
+    aside_blocks = blocks_between(frame.points(last["node"]), path[-1])
+    aside_s = aside_blocks * OFF_COURSE_S_PER_BLOCK * (len(part.points) < len(tour.points))
+    costs = last["seconds"] + aside_s if wanted else aside_blocks
+    walk = Tour.ending_at(len(labels) - len(last) + int(costs.argmin()), labels, frame)
+    biomes, ground = surveyor.cells(*frame.window)
+    cells = _Cells(frame, biomes, ground, surveyor.model.relief)
     if not wanted:
-        return Leg(_corners(walk, surveyor, frame), None)
-    walk = walk[: walk.stops[0] + 1]
-    return Leg(_corners(walk, surveyor, frame), int(walk.gained[-1]))
+        return Leg(cells.corners(walk), None)
+    # The last stop was chosen with no regard to what follows it, so it is left to the next leg.
+    stops = walk.stops[: LOOK_GAINS - 1]
+    leg = Leg(cells.corners(walk[: stops[0] + 1]), int(walk.gained[stops[0]]))
+    for stop in stops[1:]:
+        corners = cells.corners(walk[: stop + 1])
+        if cells.crosses(np.concatenate((here[None], corners)), walk[:stop].gains()):
+            leg = Leg(corners, int(walk.gained[stop]))
+    return leg
 
 
-def _corners(walk: Tour, surveyor: Surveyor, frame: Frame) -> Points:
-    """Douglas and Peucker's simplification, by time lost and not by distance."""
-    points = walk.points
-    _, (paces, levels) = surveyor.cells(*frame.window)
+class _Cells(NamedTuple):
+    """The cells of a leg's frame."""
 
-    def line_s(start: Points, end: Points) -> float:
+    frame: Frame
+    biomes: NDArray[np.uint8]
+    ground: Ground
+    relief: Relief
+
+    def corners(self, walk: Tour) -> Points:
+        """Douglas and Peucker's simplification, by time lost and not by distance."""
+        points = walk.points
+
+        def between(first: int, last: int) -> list[int]:
+            dx, dz = points[last] - points[first]
+            aside = np.abs((points[first : last + 1] - points[first]) @ (dz, -dx))
+            if aside.max() <= CELL_BLOCKS * math.hypot(dx, dz):
+                return []
+            walk_s = walk.seconds[last] - walk.seconds[first]
+            if self._line_s(points[first], points[last]) <= walk_s + WORTH_A_WAYPOINT_S:
+                return []
+            corner = first + int(aside.argmax())
+            return [*between(first, corner), corner, *between(corner, last)]
+
+        return points[[*between(0, len(points) - 1), len(points) - 1]]
+
+    def crosses(self, path: Points, biomes: list[int]) -> bool:
+        """Whether the path runs so deep into each biome that a bot which strays is still in it."""
+        x, z = np.concatenate([self._squares(*ends) for ends in pairwise(path)]).T - STRAY_CELLS
+        squares = sliding_window_view(self.biomes, (2 * STRAY_CELLS + 1,) * 2)
+        inside = (x >= 0) & (z >= 0) & (z < squares.shape[0]) & (x < squares.shape[1])
+        passed = squares[z[inside], x[inside]]
+        return all((passed == biome).all(axis=(1, 2)).any() for biome in biomes)
+
+    def _squares(self, start: Points, end: Points) -> NDArray[np.int64]:
         steps = math.ceil(math.dist(start, end) / SAMPLE_BLOCKS)
-        x, z = frame.squares(np.linspace(start, end, steps + 1)).T
-        step_blocks = math.dist(start, end) / steps
-        return walk_seconds(paces[z, x], levels[z, x], step_blocks, surveyor.model.relief)
+        return self.frame.squares(np.linspace(start, end, steps + 1))
 
-    def between(first: int, last: int) -> list[int]:
-        dx, dz = points[last] - points[first]
-        aside = np.abs((points[first : last + 1] - points[first]) @ (dz, -dx))
-        if aside.max() <= CELL_BLOCKS * math.hypot(dx, dz):
-            return []
-        walk_s = walk.seconds[last] - walk.seconds[first]
-        if line_s(points[first], points[last]) <= walk_s + WORTH_A_WAYPOINT_S:
-            return []
-        corner = first + int(aside.argmax())
-        return [*between(first, corner), corner, *between(corner, last)]
-
-    return points[[*between(0, len(points) - 1), len(points) - 1]]
+    def _line_s(self, start: Points, end: Points) -> float:
+        x, z = self._squares(start, end).T
+        paces, levels = self.ground
+        step_blocks = math.dist(start, end) / (len(x) - 1)
+        return walk_seconds(paces[z, x], levels[z, x], step_blocks, self.relief)

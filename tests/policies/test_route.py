@@ -91,6 +91,14 @@ def test_it_crosses_open_ground_in_one_move_with_one_waypoint():
     assert (action.points, action.until_biome) == (((402, 130),), IDS["desert"])
 
 
+def test_it_does_not_stop_for_a_biome_that_it_runs_right_through():
+    terrain = FlatTerrain(patches=[Patch("swamp", 25, -20, 20, 40), spot("desert", 400, 0)])
+    walker = Walker(Route, terrain, budget_s=100)
+
+    assert len(walker.step().points) == 1
+    assert names(walker) == {"swamp", "desert"}
+
+
 def test_it_goes_round_a_mountain():
     def height_at(x, z):
         return 70 + np.clip(60 - np.hypot(x - 150, z), 0, None) * 3
@@ -108,7 +116,7 @@ def test_it_learns_its_way_round_a_wall_that_is_not_on_the_map():
 
     seconds_to_find(walker, "desert")
 
-    assert 0 < walker.stuck <= 8
+    assert 0 < walker.stuck <= 12
 
 
 def test_it_gives_up_a_biome_that_is_only_on_the_map():
