@@ -12,11 +12,11 @@ from mcstatus.responses import JavaStatusResponse
 
 from orchestrator.backends.address import Address, parse_address
 from orchestrator.backends.door import LOOPBACK_GAP_S, THROTTLED_GAP_S, Door
-from orchestrator.backends.foreign import ForeignVenue, RenamingConsole
+from orchestrator.backends.foreign import ForeignVenue
 from orchestrator.backends.live import LiveBackend
-from orchestrator.backends.rcon import RconConsole, read_password
+from orchestrator.backends.rcon import open_rcon, read_password
 from orchestrator.bot import Bot
-from orchestrator.errors import LostError, UserError
+from orchestrator.errors import UserError
 from orchestrator.events import Logger
 from orchestrator.experiment import Experiment
 from orchestrator.fleet import Fleet
@@ -31,7 +31,7 @@ from orchestrator.wire.channel import CallError
 from policies.table import BUILT_IN
 
 PROTOCOLS = range(763, 775)
-"""1.20.1 to 1.21.11, which is the one that renamed the game rules."""
+"""1.20.1 to 1.21.11."""
 STATUS_TIMEOUT_S = 10.0
 RESTART_S = 120.0
 """How long a run waits for a server that has stopped answering."""
@@ -152,13 +152,8 @@ class External(LiveBackend):
             await asyncio.sleep(_POLL_S)
             status = await self._status(0)
         if password:
-            rcon = RconConsole(Address(self._address.host, self.setup.rcon_port), password)
-            try:
-                await rcon.run()
-            except LostError as error:
-                raise UserError(str(error)) from error
-            renamed = status.version.protocol == PROTOCOLS[-1]
-            self._console = RenamingConsole(rcon) if renamed else rcon
+            address = Address(self._address.host, self.setup.rcon_port)
+            self._console = await open_rcon(address, password)
         # A full server may still let a bot in, and if not it says so itself.
         self._seats = len(self.setup.names) or max(1, status.players.max - status.players.online)
         return status
@@ -176,7 +171,7 @@ class External(LiveBackend):
                     server = JavaServer(*self._address, timeout=STATUS_TIMEOUT_S)
                     # A proxy answers with the version that it is asked for.
                     return await server.async_status(tries=1, version=PROTOCOLS[-1])
-            except (OSError, ValueError, KeyError, TypeError) as error:
+            except Exception as error:  # mcstatus raises whatever a strange answer causes.
                 if asyncio.get_running_loop().time() >= deadline:
                     cause = printable(str(error))[:200] or "timed out"
                     raise UserError(

@@ -9,8 +9,9 @@ from pathlib import Path
 import aiomcrcon
 
 from orchestrator.backends.address import Address
+from orchestrator.backends.foreign import RenamingConsole
 from orchestrator.errors import LostError, UserError
-from orchestrator.supervision.console import check_commands, check_feedback
+from orchestrator.supervision.console import Console, check_commands, check_feedback
 from orchestrator.user_files import read_text
 
 _MAX_PASSWORD_BYTES = 1_000
@@ -52,6 +53,21 @@ class RconConsole:
                     "check --rcon-port, and enable-rcon in server.properties"
                 ) from error
         return feedback
+
+
+async def open_rcon(address: Address, password: str) -> Console:
+    """A console that has been tried, and that takes the game rules by their names in 1.20.1."""
+    rcon = RconConsole(address, password)
+    try:
+        await rcon.run()
+    except LostError as error:
+        raise UserError(str(error)) from error
+    try:
+        # Asked, because behind a proxy or a version plugin the server's list tells another version.
+        await rcon.run("gamerule doMobSpawning")
+    except LostError:
+        return RenamingConsole(rcon)
+    return rcon
 
 
 def read_password(file: Path) -> str:

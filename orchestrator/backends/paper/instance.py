@@ -56,7 +56,7 @@ def _write_files(folder: Path, values: Mapping[str, int], players: Sequence[str]
     for template in templates.rglob("*"):
         if template.suffix in (".properties", ".txt", ".yml"):
             file = folder / template.relative_to(templates)
-            file.parent.mkdir(exist_ok=True)
+            file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(Template(template.read_text()).substitute(values))
     whitelist = [{"uuid": offline_uuid(name), "name": name} for name in players]
     (folder / "whitelist.json").write_text(json.dumps(whitelist))

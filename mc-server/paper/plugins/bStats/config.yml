@@ -1,0 +1,2 @@
+# Servers that last ten minutes would only skew Paper's usage figures.
+enabled: false
