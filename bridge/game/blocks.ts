@@ -38,6 +38,8 @@ export const AIR = 1 << 22
 export const LEAVES = 1 << 23
 /** What trees and huge mushrooms are made of, other than leaves. */
 export const TIMBER = 1 << 24
+/** Softens a fall. */
+export const CUSHION = 1 << 25
 
 export const LIQUID = WATER | LAVA
 /** Whatever costs health to touch or to stand on. */
@@ -66,6 +68,7 @@ const FLAGS_BY_NAME: readonly [RegExp, number][] = [
   [/^lava$/, LAVA],
   [/^(ladder|vine|scaffolding|(weeping|twisting|cave)_vines(_plant)?)$/, CLIMBABLE],
   [/_leaves$/, LEAVES],
+  [/(^(hay|slime|honey)_block|_bed)$/, CUSHION],
   [/(_log|_stem|mushroom_block|^mangrove_roots|^bamboo|^cocoa)$/, TIMBER],
   [/^powder_snow$/, POWDER_SNOW],
   [/^sweet_berry_bush$/, BERRY_BUSH],

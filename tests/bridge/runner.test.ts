@@ -153,6 +153,44 @@ test('a way that the server refuses is left for another', () => {
   assertCrosses(rider, 250)
 })
 
+test('a dig or a block that the server keeps undoing is given up', () => {
+  const digging = riderIn([band(10, 10, 64, 111, 'oak_leaves')])
+  digging.scaffolding = 0
+  digging.grid.set = () => {}
+  assert.equal(digging.travel([[30, 0]], 1500), 'gave up')
+  const building = riderIn([band(10, 40, 64, 69, 'bedrock')])
+  building.grid.set = () => {}
+  assert.equal(building.travel([[30, 0]], 1500), 'gave up')
+})
+
+test('a soft landing is no proof that falls are harmless', () => {
+  for (const [ground, outcome] of [
+    ['stone', 'arrived'],
+    ['hay_block', 'gave up'],
+  ]) {
+    const rider = riderIn([band(-5, 40, 64, 99, 'stone'), band(41, 70, 64, 91, ground)], 100)
+    rider.mayEdit = false
+    assert.equal(rider.travel([[60, 0]], 300), 'arrived')
+    assert.equal(
+      rider.travel(
+        [
+          [45, 0],
+          [90, 0],
+        ],
+        400,
+      ),
+      outcome,
+    )
+  }
+})
+
+test('a hungry bot still swims across', () => {
+  const rider = riderIn([band(3, 25, 50, 63, 'water')])
+  rider.player.maySprint = false
+  assertCrosses(rider, 330)
+  assert.ok(rider.leastAir > 250)
+})
+
 test('a server that refuses every move is given up on within two seconds', () => {
   const rider = riderIn()
   refuse(rider, () => true)

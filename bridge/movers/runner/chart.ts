@@ -4,23 +4,24 @@ import { Costs, PACE } from './costs.ts'
 import { Field } from './field.ts'
 import type { Setbacks } from './setbacks.ts'
 import { DEEP_WATER, LAND, NONE, PERIL, RADIUS, SIDE, Survey } from './survey.ts'
-import { T } from './tune.ts'
 
 /** Ticks per block over whatever lies beyond the survey. */
-const FAR_PACE = T.far
+const FAR_PACE = 3.4
 /** What a block of height is worth at the survey's edge: it is one that need not be climbed. */
-const HEIGHT_TICKS = T.height
+const HEIGHT_TICKS = 1.5
 /** What a block under the roof of a cave costs there. */
 const BURIED_TICKS = 12
 /** A plan is good for this many blocks. */
-const FRESH_BLOCKS = T.replan
+const FRESH_BLOCKS = 44
 const SPARE_TICKS = 40
+/** No goal is worth this much less than the straight line to the waypoint. */
+const GOAL_SPREAD_TICKS = 1000
 
 interface Effort {
   /** How many blocks longer than the straight line a way may be. */
   detour: number
-  caves: boolean
-  tunnels: boolean
+  /** Whether to look into caves and at long digs. */
+  underground: boolean
   /** Whether the edge of the loaded chunks will do as a goal. */
   frontier: boolean
   /** A way slower than this, in ticks per block, calls for the next effort. */
@@ -28,10 +29,10 @@ interface Effort {
 }
 
 const EFFORTS: readonly Effort[] = [
-  { detour: T.slack, caves: false, tunnels: false, frontier: false, slowestPace: T.slow },
-  { detour: RADIUS, caves: false, tunnels: false, frontier: false, slowestPace: 14 },
-  { detour: 2 * RADIUS, caves: true, tunnels: true, frontier: false, slowestPace: Infinity },
-  { detour: 2 * RADIUS, caves: true, tunnels: true, frontier: true, slowestPace: Infinity },
+  { detour: 12, underground: false, frontier: false, slowestPace: 6 },
+  { detour: RADIUS, underground: false, frontier: false, slowestPace: 14 },
+  { detour: 2 * RADIUS, underground: true, frontier: false, slowestPace: Infinity },
+  { detour: 2 * RADIUS, underground: true, frontier: true, slowestPace: Infinity },
 ]
 
 /** A plan over the ground round the bot: the ticks to the waypoint from any place, and the way. */
@@ -57,28 +58,26 @@ export class Chart {
   }
 
   get stale(): boolean {
-    const { player, survey } = this
-    return (
-      Math.hypot(player.x - survey.west - RADIUS, player.z - survey.north - RADIUS) >
-        FRESH_BLOCKS && this.goalBeyond
-    )
+    return this.goalBeyond && this.fromCentre(this.player) > FRESH_BLOCKS
   }
 
   private get goalBeyond(): boolean {
-    const { goal, survey } = this
-    return Math.hypot(goal.x - survey.west - RADIUS, goal.z - survey.north - RADIUS) > RADIUS - 3
+    return this.fromCentre(this.goal) > RADIUS - 3
+  }
+
+  private fromCentre({ x, z }: { x: number; z: number }): number {
+    return Math.hypot(x - this.survey.west - RADIUS - 1.5, z - this.survey.north - RADIUS - 1.5)
   }
 
   /** Plan from where the bot is, looking harder until a way is found. Says whether one was. */
   draw([goal, onward]: readonly Waypoint[], maxDrop: number): boolean {
     this.goal = goal
     this.onward = onward
-
     const straight = Math.min(RADIUS, Math.hypot(goal.x - this.player.x, goal.z - this.player.z))
     for (const effort of EFFORTS) {
-      this.costs.refresh(maxDrop, effort.tunnels)
-      if (this.attempt(effort) && this.ticksToEnd() < SPARE_TICKS + effort.slowestPace * straight)
-        return true
+      this.costs.refresh(maxDrop, effort.underground)
+      const limit = SPARE_TICKS + effort.slowestPace * straight
+      if (this.attempt(effort) && this.ticksToEnd() < limit) return true
     }
     return false
   }
@@ -144,39 +143,41 @@ export class Chart {
 
   private attempt(effort: Effort): boolean {
     const { survey, field, player, goal } = this
-    survey.begin(player, effort.caves)
-    const distance = Math.hypot(goal.x - player.x, goal.z - player.z)
-    const nearest = this.goalBeyond || effort.frontier ? FAR_PACE * (distance - RADIUS) : 0
-    field.begin(
-      nearest - 4 * RADIUS * FAR_PACE + this.ticksOnward(goal.x, goal.z) * +!this.goalBeyond,
-    )
+    survey.begin(player, effort.underground)
+    const beyond = FAR_PACE * this.fromCentre(goal)
+    field.begin((this.goalBeyond ? beyond : this.ticksOnward(goal.x, goal.z)) - GOAL_SPREAD_TICKS)
     const start = this.footholdOf(player, false)
     if (start === NONE) return false
     this.setbacks.mark(survey, field.tolls)
+    this.layOut(effort)
+    return field.spread(start)
+  }
+
+  /** Open an ellipse between the bot and the waypoint, and put goals where it meets the edge. */
+  private layOut({ detour, frontier }: Effort): void {
+    const { survey, field, goal, goalBeyond } = this
+    const distance = this.fromCentre(goal)
+    const goalColumn = survey.columnAt(goal.x, goal.z)
+    const onward = goalBeyond ? 0 : this.ticksOnward(goal.x, goal.z)
     field.open.fill(0)
-    const beyond = this.goalBeyond
     for (let south = 1; south < SIDE - 1; south++) {
       const z = survey.north + south + 0.5
       for (let east = 1; east < SIDE - 1; east++) {
         const x = survey.west + east + 0.5
         const out = Math.sqrt((east - RADIUS - 1) ** 2 + (south - RADIUS - 1) ** 2)
-        if (out > RADIUS) continue
         const left = Math.sqrt((goal.x - x) ** 2 + (goal.z - z) ** 2)
-        if (out + left > distance + effort.detour) continue
+        if (out > RADIUS || out + left > distance + detour) continue
         const column = south * SIDE + east
         field.open[column] = 1
-        if (left <= goal.tolerance || column === survey.columnAt(goal.x, goal.z)) {
-          this.addGoals(column, beyond ? FAR_PACE * left : this.ticksOnward(x, z), beyond)
-        } else if (
-          left < distance &&
-          ((beyond && out > RADIUS - 1.5) ||
-            (effort.frontier && left < distance - 2 && this.onFrontier(column)))
-        ) {
-          this.addGoals(column, FAR_PACE * left, true)
+        const arrives = left <= goal.tolerance || column === goalColumn
+        const onRim = goalBeyond && out > RADIUS - 1.5 && left < distance
+        if (arrives && !goalBeyond) this.addGoals(column, this.ticksOnward(x, z), false)
+        else if (arrives || onRim) this.addGoals(column, FAR_PACE * left, true)
+        else if (frontier && left < distance - 2 && this.onFrontier(column)) {
+          this.addGoals(column, FAR_PACE * left + onward, true)
         }
       }
     }
-    return field.spread(start)
   }
 
   private onFrontier(column: number): boolean {

@@ -2,23 +2,22 @@ import { type BlockTable, FALLS, LAVA, LEAVES, LIQUID, SOLID } from '../../game/
 import { type BlockGrid, UNLOADED } from '../../game/grid.ts'
 import type { Rider } from '../mover.ts'
 import { OBSTACLE, PERIL, SHALLOWS, type Survey } from './survey.ts'
-import { T } from './tune.ts'
 
-/** Ticks per block, by the kind of foothold. */
-export const PACE = Float32Array.of(T.land, T.land - 0.5, T.land + T.vine, T.wade, T.swim, 30)
+/** Ticks per block over land, ice, vines, shallows, deep water and peril. */
+export const PACE = Float32Array.of(3, 2.5, 7, 8, 5.2, 30)
 export const JUMP_HEIGHT = 1.25
 export const HEADROOM = 1.79
 /** The widest gap that a sprint-jump clears whatever the run-up. */
-export const LEAP_BLOCKS = 2
-const CLIMB_TICKS = T.rise
+const LEAP_BLOCKS = 2
+const CLIMB_TICKS = 3.5
 const WATERFALL_TICKS = 10
-const SHORE_TICKS = T.shore
-const PILLAR_TICKS = T.pillar
+const SHORE_TICKS = 6
+const PILLAR_TICKS = 10
 const BRIDGE_TICKS = 7
 /** Stopping to dig or build, and getting back up to speed. */
-const HALT_TICKS = T.work
+const HALT_TICKS = 10
 const DIG_PAUSE_TICKS = 5
-const DROP = T.drop
+const LEAP_TICKS = 3
 
 /** The ticks that a move between footholds takes, beyond those for covering the distance. */
 export class Costs {
@@ -71,7 +70,7 @@ export class Costs {
     } else if (rise > 0.6) ticks += CLIMB_TICKS
     else if (rise < -1.5) {
       if (-rise > this.maxDrop && !wet) return Infinity
-      ticks += DROP * Math.sqrt(-rise)
+      ticks += Math.sqrt(-rise)
     }
     const head = Math.max(floor[from], floor[to]) + HEADROOM
     if ((head <= ceiling[from] && head <= ceiling[to]) || kind[to] === PERIL) return ticks
@@ -129,7 +128,7 @@ export class Costs {
       planks++
     }
     this.laborious = !(roomy && digging === 0 && gap <= LEAP_BLOCKS)
-    if (!this.laborious) return T.gap
+    if (!this.laborious) return LEAP_TICKS
     if (planks > this.scaffolding) return Infinity
     return HALT_TICKS + digging + planks * BRIDGE_TICKS + Math.max(0, finish - start) * PILLAR_TICKS
   }

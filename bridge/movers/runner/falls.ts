@@ -1,16 +1,23 @@
+import { CUSHION, SOLID } from '../../game/blocks.ts'
 import type { Rider } from '../mover.ts'
 
 /** The game hurts a player by a point for each block fallen beyond these. */
 const HARMLESS_BLOCKS = 3
+/** A fall this long costs too much health to be missed. */
+const TELLING_BLOCKS = 5
 /** Long enough for the server's word on a landing to have come. */
 const VERDICT_TICKS = 25
-const KEPT_HEALTH = 8
+/** Nothing hurts a player who has just joined. */
+const PROTECTED_TICKS = 80
+const KEPT_HEALTH = 10
 
 /** Learns whether falls hurt on this server, which does not tell its clients the rule. */
 export class Falls {
   private hurt: boolean | undefined
   private fallen = 0
   private landing: { tick: number; health: number } | undefined
+  /** Whether coming away unhurt from the last landing proves anything. */
+  private telling = false
   private health = 0
   private readonly rider: Rider
 
@@ -25,20 +32,31 @@ export class Falls {
     return HARMLESS_BLOCKS + affordable
   }
 
-  /** Call once a tick. Says whether `maxDrop` has just shrunk. */
+  /** Call once a tick. Says whether what is known has just changed. */
   watch(): boolean {
     const { player, tick, health } = this.rider
-    const far = this.fallen > HARMLESS_BLOCKS + 2
-    if (far && player.onGround && !player.inWater && this.hurt !== false) {
+    if (this.fallen > TELLING_BLOCKS && player.onGround && !player.inWater) {
       this.landing ??= { tick, health: this.health }
+      this.telling = tick > PROTECTED_TICKS && this.onHardGround()
     }
     this.fallen = player.fallDistance
     this.health = health
     if (!this.landing) return false
-    const wounded = health < this.landing.health - 1
+    const wounded = health < this.landing.health
     if (!wounded && tick < this.landing.tick + VERDICT_TICKS) return false
-    this.hurt = wounded
+    const before = this.hurt
+    if (wounded || this.telling) this.hurt = wounded
     this.landing = undefined
-    return wounded
+    return this.hurt !== before
+  }
+
+  private onHardGround(): boolean {
+    const { player, grid, blocks } = this.rider
+    const state = grid.stateAt(
+      Math.floor(player.x),
+      Math.floor(player.y - 0.2),
+      Math.floor(player.z),
+    )
+    return (blocks.flagsOf(state) & (SOLID | CUSHION)) === SOLID
   }
 }

@@ -1,14 +1,14 @@
 import { type Costs, JUMP_HEIGHT, PACE } from './costs.ts'
 import { BucketQueue } from './queue.ts'
-import { LAND, MAX_FOOTHOLDS, NONE, SHALLOWS, SIDE, type Survey } from './survey.ts'
-import { T } from './tune.ts'
+import { LAND, MAX_FOOTHOLDS, NONE, PERIL, SHALLOWS, SIDE, type Survey } from './survey.ts'
 
 /** The field is finished this many ticks beyond the bot, for rollouts that fall behind. */
 const MARGIN_TICKS = 30
+const SHORT_CROSSING = 5
 const LONGEST_CROSSING = 10
-const LOW_CEILING_PACE = T.low
+const LOW_CEILING_PACE = 3.5
 /** Each step along the way ahead counts this much less toward a foothold's aim. */
-const FADE = T.fade
+const FADE = 0.6
 const STEPS = [1, -1, SIDE, -SIDE]
 
 /**
@@ -95,7 +95,7 @@ export class Field {
     for (let from = survey.first[column]; from < survey.end[column]; from++) {
       if (
         Math.abs(survey.floor[from] - survey.floor[to]) <= JUMP_HEIGHT &&
-        survey.kind[from] <= SHALLOWS + 1
+        survey.kind[from] !== PERIL
       )
         level = true
       if (this.settled[from]) continue
@@ -125,7 +125,7 @@ export class Field {
     const { survey, ticks } = this
     if (survey.kind[to] >= SHALLOWS) return
     const { tunnels } = this.costs
-    const longest = tunnels ? LONGEST_CROSSING : T.cross
+    const longest = tunnels ? LONGEST_CROSSING : SHORT_CROSSING
     const floor = survey.floor[to]
     const entered = ticks[to] + this.tolls[survey.column[to]]
     let column = survey.column[to] + step

@@ -3,11 +3,11 @@ import type { Rider } from '../mover.ts'
 import type { Chart } from './chart.ts'
 import { HEADROOM, JUMP_HEIGHT, levelAlong } from './costs.ts'
 import { OBSTACLE } from './survey.ts'
+import type { Toil } from './toil.ts'
 
 /** Digs, pillars and bridges along a straight line from one foothold to the next. */
 export class Labour {
-  /** The last tick on which a block was being dug, or was placed. */
-  lastEffort: number
+  private readonly toil: Toil
   private readonly rider: Rider
   private readonly x: number
   private readonly z: number
@@ -21,10 +21,10 @@ export class Labour {
   /** The height at which the bot last had a footing. */
   private feet: number
 
-  constructor(rider: Rider, { survey, field }: Chart, from: number) {
+  constructor(rider: Rider, toil: Toil, { survey, field }: Chart, from: number) {
     const to = field.next[from]
     this.rider = rider
-    this.lastEffort = rider.tick
+    this.toil = toil
     this.feet = rider.player.y
     this.x = survey.xOf(survey.column[from])
     this.z = survey.zOf(survey.column[from])
@@ -72,8 +72,8 @@ export class Labour {
     const nextZ = z + this.dz
     if (!this.clear(x, z, this.rider.player.y, level + HEADROOM)) return false
     if (!this.clear(nextX, nextZ, Math.max(floor, level - 2), level + HEADROOM)) return false
-    if (last || this.flagsAt(nextX, floor - 1, nextZ) & SOLID) return true
-    this.build(nextX, floor - 1, nextZ)
+    if (last || this.toil.flagsAt(nextX, floor - 1, nextZ) & SOLID) return true
+    this.toil.build(nextX, floor - 1, nextZ)
     return false
   }
 
@@ -83,10 +83,10 @@ export class Labour {
     const y = Math.floor(this.feet + 0.2)
     const beneath = Math.floor(player.y) - 1
     this.walkTo(x, z)
-    if (this.flagsAt(x, beneath, z) & REPLACEABLE && this.build(x, beneath, z)) return
+    if (this.toil.flagsAt(x, beneath, z) & REPLACEABLE && this.toil.build(x, beneath, z)) return
     if (!this.clear(x, z, y + 1, y + 1 + HEADROOM)) return
-    if (!(this.flagsAt(x, y, z) & REPLACEABLE)) {
-      if (player.y < y + 0.8) this.dig(x, y, z)
+    if (!(this.toil.flagsAt(x, y, z) & REPLACEABLE)) {
+      if (player.y < y + 0.8) this.toil.dig(x, y, z)
       return
     }
     // Only a push against the bank lifts a swimmer clear of the water.
@@ -103,29 +103,11 @@ export class Labour {
       const flags = blocks.flagsOf(state)
       const underfoot = flags & SOLID && y + blocks.top[state] <= bottom + 0.01
       if (flags & OBSTACLE && !underfoot) {
-        this.dig(x, y, z)
+        this.toil.dig(x, y, z)
         return false
       }
     }
     return true
-  }
-
-  private dig(x: number, y: number, z: number): void {
-    const { hands, grid, tick } = this.rider
-    if (hands.digTicks(grid.stateAt(x, y, z)) === Infinity) return
-    this.lastEffort = tick
-    hands.dig(x, y, z)
-  }
-
-  private build(x: number, y: number, z: number): boolean {
-    if (!(this.flagsAt(x, y, z) & REPLACEABLE)) this.dig(x, y, z)
-    if (!this.rider.hands.place(x, y, z)) return false
-    this.lastEffort = this.rider.tick
-    return true
-  }
-
-  private flagsAt(x: number, y: number, z: number): number {
-    return this.rider.blocks.flagsOf(this.rider.grid.stateAt(x, y, z))
   }
 
   /** Head for the middle of a column, braking so as to stop there. */

@@ -7,12 +7,14 @@ import { type Branch, Search } from './search.ts'
 import { Setbacks } from './setbacks.ts'
 import { Surfacing } from './surfacing.ts'
 import { NONE, PERIL } from './survey.ts'
+import { Toil } from './toil.ts'
 
 /** No progress for this long is a stall. */
 const STALL_TICKS = 30
 /** The runner gives up after this many setbacks with no real gain in between. */
 const PATIENCE = 10
 const REAL_GAIN_BLOCKS = 6
+/** Radians. Turning by this again and again tries every side evenly. */
 const GOLDEN_ANGLE = 2.4
 
 /** Crosses terrain at a sprint: a chart says which way, and a search over strides says how. */
@@ -21,6 +23,7 @@ export class Runner implements Mover {
   private readonly setbacks = new Setbacks()
   private readonly falls: Falls
   private readonly surfacing: Surfacing
+  private readonly toil: Toil
   private readonly chart: Chart
   private readonly search: Search
   private waypoints: readonly Waypoint[] = []
@@ -39,6 +42,7 @@ export class Runner implements Mover {
     this.rider = rider
     this.falls = new Falls(rider)
     this.surfacing = new Surfacing(rider)
+    this.toil = new Toil(rider)
     this.chart = new Chart(rider, this.setbacks)
     this.search = new Search(rider, this.chart)
   }
@@ -48,6 +52,7 @@ export class Runner implements Mover {
     this.corrections = this.rider.corrections
     this.failures = 0
     this.failedAt = Infinity
+    this.toil.forget()
     this.lastProgress = this.rider.tick
     this.dropPlan()
   }
@@ -60,7 +65,7 @@ export class Runner implements Mover {
   steer(): boolean {
     const { rider } = this
     if (this.waypoints.length === 0) return true
-    if (this.falls.watch()) this.dropPlan()
+    if (this.falls.watch() && !this.labour) this.dropPlan()
     if (this.surfacing.work()) {
       // The way that led here is a setback, once there is breath to deal with it.
       this.lastProgress = this.fewestTicks = -Infinity
@@ -73,7 +78,7 @@ export class Runner implements Mover {
       if (!this.recover()) return false
     }
     if (this.labour?.work()) return true
-    if (this.labour) this.lastProgress = rider.tick
+
     this.labour = undefined
     if (this.digFree()) return true
     if (this.strideTick >= this.strideTicks) return this.decide()
@@ -96,7 +101,7 @@ export class Runner implements Mover {
       this.fewestTicks = chart.ticks
       this.lastProgress = rider.tick
     }
-    return rider.tick - Math.max(this.lastProgress, this.labour?.lastEffort ?? 0) > STALL_TICKS
+    return rider.tick - Math.max(this.lastProgress, this.toil.lastTick) > STALL_TICKS
   }
 
   /** Shun the place just ahead and plan again. False when that has failed too often. */
@@ -122,15 +127,14 @@ export class Runner implements Mover {
 
   /** Dig out of powder snow, a bush or a web. Says whether the bot is busy with that. */
   private digFree(): boolean {
-    const { player, grid, blocks, hands, controls, mayEdit } = this.rider
+    const { player, controls, mayEdit } = this.rider
     if (!player.caughtIn || !mayEdit || !player.onGround) return false
     const x = Math.floor(player.x)
     const z = Math.floor(player.z)
     for (let y = Math.floor(player.y + player.height); y >= Math.floor(player.y); y--) {
-      if (!(blocks.flagsOf(grid.stateAt(x, y, z)) & (POWDER_SNOW | BERRY_BUSH | COBWEB))) continue
+      if (!(this.toil.flagsAt(x, y, z) & (POWDER_SNOW | BERRY_BUSH | COBWEB))) continue
       controls.release()
-      hands.dig(x, y, z)
-      this.lastProgress = this.rider.tick
+      this.toil.dig(x, y, z)
       this.dropPlan()
       return true
     }
@@ -141,8 +145,8 @@ export class Runner implements Mover {
     const { chart, rider } = this
     const { player } = rider
     if (!this.charted || chart.stale || chart.locate(player) === NONE) {
-      // Between footholds, as in a doorway, there is nothing to plan from.
       this.charted = false
+      // Between footholds, as in a doorway, there is nothing to plan from.
       if (!chart.hasFooting()) return this.flounder()
       this.charted = chart.draw(this.waypoints, this.falls.maxDrop)
       if (!this.charted && player.eyesInWater) return this.surfacing.begin()
@@ -157,7 +161,7 @@ export class Runner implements Mover {
     if (choice === 'labour') {
       // Work under a flooded roof is too slow, and may block the way to the air.
       if (chart.survey.kind[here] === PERIL && player.eyesInWater) return this.surfacing.begin()
-      this.labour = new Labour(rider, chart, here)
+      this.labour = new Labour(rider, this.toil, chart, here)
       this.labour.work()
       return true
     }

@@ -5,16 +5,22 @@ import type { Rider } from '../mover.ts'
 import type { Chart } from './chart.ts'
 import { CAREFUL, Legs, RUNNING, STARTING, type Stride, SWIMMING, WALKING } from './stride.ts'
 import { DEEP_WATER, NONE, PERIL } from './survey.ts'
-import { T } from './tune.ts'
 
-const HORIZON_TICKS = T.H
+const HORIZON_TICKS = 24
 const LONGEST_STRIDE_TICKS = 100
 /** A branch this many ticks worse than the best is not followed. */
-const MARGIN_TICKS = T.margin
+const MARGIN_TICKS = 8
 /** What a block a tick of speed along the way is worth. */
-const SPEED_TICKS = T.speed
+const SPEED_TICKS = 12
 const HARM_TICKS = 40
 const LAVA_TICKS = 1000
+/** An arrival is credited with about as much speed as any other branch, or it would be put off. */
+const ARRIVAL_TICKS = 6
+/** A stride that ends nearer than this to its start, squared, has got nowhere. */
+const STILL = 0.02
+/** Getting a sprint-swim going from the surface, less so much for each block already sunk. */
+const DUCK_TICKS = 12
+const DUCKED_TICKS = 5
 
 /** Where a stride ends, and how it got there. */
 export interface Branch {
@@ -29,6 +35,8 @@ export interface Branch {
   penalty: number
   /** The tick at which the bot is expected to arrive by this branch, penalties included. */
   score: number
+  /** The tick on which the waypoint was reached, which may be in mid-air. */
+  arrival: number
   /** The bot has arrived, or must now dig or build. */
   final: boolean
 }
@@ -43,6 +51,7 @@ export class Search {
   private leaves: Branch[] = []
   /** Branches that end before this tick have had their turn. */
   private reached = 0
+  /** Whether to walk only. */
   private wary = false
   private readonly physics: Physics
   private readonly controls = new Controls()
@@ -112,19 +121,15 @@ export class Search {
     const tick = this.reached++
     let lowest = Infinity
     let chosen: Branch | undefined
-    let second: Branch | undefined
+
     let kept = 0
     for (const leaf of leaves) {
       lowest = Math.min(lowest, leaf.score)
       if (leaf.tick > tick || leaf.final) leaves[kept++] = leaf
-      else if (!chosen || leaf.score < chosen.score) {
-        second = chosen
-        chosen = leaf
-      } else if (!second || leaf.score < second.score) second = leaf
+      else if (!chosen || leaf.score < chosen.score) chosen = leaf
     }
     leaves.length = kept
     if (chosen && chosen.score <= lowest + MARGIN_TICKS) this.expand(chosen)
-    if (T.K > 1 && second && second.score <= lowest + MARGIN_TICKS) this.expand(second)
   }
 
   private expand(parent: Branch): void {
@@ -139,7 +144,7 @@ export class Search {
       if (!this.play(branch) || !this.judge(branch)) continue
       const { x, y, z } = branch.player
       // Treading against a wall scores well for a while, and would crowd out the way round.
-      const moved = (x - player.x) ** 2 + (y - player.y) ** 2 + (z - player.z) ** 2 > T.still
+      const moved = (x - player.x) ** 2 + (y - player.y) ** 2 + (z - player.z) ** 2 > STILL
       if (moved || stride === CAREFUL || branch.final) this.leaves.push(branch)
     }
   }
@@ -165,7 +170,7 @@ export class Search {
       const footed = player.onGround || player.inWater || player.inLava || player.caughtIn !== 0
       if (chart.arrived(player) && !branch.final) {
         branch.final = true
-        branch.score = branch.tick
+        branch.arrival = branch.tick
       }
       if (footed && (tick >= stride.ticks || branch.final)) return true
     }
@@ -176,8 +181,8 @@ export class Search {
     const { chart } = this
     const { player } = branch
     if (branch.final) {
-      const flown = (branch.tick - branch.score) * PACE_SHARE
-      branch.score += branch.penalty + chart.ticksOnward(player.x, player.z) + flown - ARRIVAL_TICKS
+      const onward = chart.ticksOnward(player.x, player.z)
+      branch.score = (branch.arrival + branch.tick) / 2 + branch.penalty + onward - ARRIVAL_TICKS
       return true
     }
     const foothold = chart.locate(player)
@@ -190,14 +195,12 @@ export class Search {
     branch.final = chart.field.laborious[foothold] === 1 && (player.onGround || player.inWater)
     branch.score = branch.tick + branch.penalty + chart.ticks
     if (!branch.final) branch.score -= SPEED_TICKS * along
-    if (kind === DEEP_WATER && player.inWater && !player.swimming) {
-      branch.score += 12 - 5 * Math.min(player.liquidDepth, 1.6)
+    if (kind === DEEP_WATER && player.inWater && !player.swimming && player.maySprint) {
+      branch.score += DUCK_TICKS - DUCKED_TICKS * Math.min(player.liquidDepth, 1.6)
     }
     return true
   }
 }
-const PACE_SHARE = 0.5
-const ARRIVAL_TICKS = 6
 
 function sprout(parent: Branch | undefined, stride: Stride, yaw: number, from: Player): Branch {
   const player = new Player()
@@ -211,7 +214,8 @@ function sprout(parent: Branch | undefined, stride: Stride, yaw: number, from: P
     tick,
     lasts: 0,
     penalty: parent?.penalty ?? 0,
-    score: 0.5,
+    arrival: 0,
+    score: Infinity,
     final: false,
   }
 }

@@ -3,7 +3,6 @@ import type { Liquids } from '../../game/liquids.ts'
 import type { Controls, Player } from '../../game/player.ts'
 import type { Chart } from './chart.ts'
 import { NONE, SIDE } from './survey.ts'
-import { T } from './tune.ts'
 
 /** A few ticks of steering, which end on the ground or afloat. */
 export interface Stride {
@@ -12,20 +11,19 @@ export interface Stride {
   readonly ticks: number
   /** Radians off the planned way. */
   readonly turn: number
-  /** `fixed` keeps its first heading, `flow` bends with the way, `cell` goes block by block. */
-  readonly steering: 'fixed' | 'flow' | 'cell'
+  /** Follows the plan block by block, where the others keep the heading that they set out on. */
+  readonly careful: boolean
 }
 
 function fan(jump: boolean, ticks: number, turns: number[]): Stride[] {
-  return turns.map((turn) => ({ jump, ticks, turn, steering: 'fixed' }))
+  return turns.map((turn) => ({ jump, ticks, turn, careful: false }))
 }
 
 export const RUNNING: readonly Stride[] = [
-  { jump: true, ticks: 1, turn: 0, steering: T.flow ? 'flow' : 'fixed' },
-  ...fan(true, 1, T.a2 ? [T.a1, -T.a1, T.a2, -T.a2] : [T.a1, -T.a1]),
-  ...fan(false, T.run, T.a3 ? [0, T.a3, -T.a3] : [0]),
+  ...fan(true, 1, [0, 0.25, -0.25, 0.6, -0.6]),
+  ...fan(false, 2, [0, 0.5, -0.5]),
 ]
-export const CAREFUL: Stride = { jump: false, ticks: 4, turn: 0, steering: 'cell' }
+export const CAREFUL: Stride = { jump: false, ticks: 4, turn: 0, careful: true }
 export const STARTING: readonly Stride[] = [...RUNNING, CAREFUL]
 export const WALKING: readonly Stride[] = [CAREFUL, ...fan(false, 2, [0, 0.8, -0.8, Math.PI])]
 export const SWIMMING: readonly Stride[] = [
@@ -52,12 +50,9 @@ export class Legs {
     controls.forward = controls.sprint = true
     controls.sneak = false
     controls.pitch = 0
-    if (tick === 0 || stride.steering === 'fixed') controls.yaw = yaw
+    if (tick === 0 || !stride.careful) controls.yaw = yaw
     controls.jump = stride.jump && tick === 0
-    if (stride.steering === 'cell') this.pickWay(player, controls)
-    else if (stride.steering === 'flow' && tick % 3 === 2 && this.chart.locate(player) !== NONE) {
-      controls.face(this.chart.aimX, this.chart.aimZ)
-    }
+    if (stride.careful) this.pickWay(player, controls)
     if (player.inLava) controls.jump = true
     else if (player.inWater) this.swim(player, stride.jump, controls)
   }
@@ -90,7 +85,7 @@ export class Legs {
     const x = Math.floor(player.x)
     const z = Math.floor(player.z)
     const y = Math.floor(player.y)
-    if (rising || player.hitWall) {
+    if (rising || player.hitWall || !player.maySprint) {
       controls.jump = true
       controls.pitch = player.swimming ? 1.2 : 0
     } else if (player.swimming) {

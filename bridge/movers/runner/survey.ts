@@ -19,10 +19,9 @@ import {
 } from '../../game/blocks.ts'
 import { type BlockGrid, UNLOADED } from '../../game/grid.ts'
 import type { Player } from '../../game/player.ts'
-import { T } from './tune.ts'
 
 /** How far from the bot a survey reaches. A view distance of 6 chunks covers it. */
-export const RADIUS = T.R
+export const RADIUS = 72
 export const SIDE = 2 * RADIUS + 3
 export const MAX_FOOTHOLDS = 1 << 16
 export const NONE = -1
