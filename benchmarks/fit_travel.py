@@ -1,6 +1,6 @@
 """Fit the travel-cost model to the trails of live runs, and print its error on held-out seeds.
 
-biomefleet eval --policies route,straight --seeds train --bots 3 --out runs/travel
+biomefleet eval --policies route --seeds train --bots 3 --out runs/travel
 python -m benchmarks.fit_travel runs/travel --write
 """
 
