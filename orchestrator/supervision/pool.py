@@ -1,6 +1,7 @@
 """Children of one kind, started on demand and replaced when they are lost."""
 
 import asyncio
+import copy
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
@@ -51,6 +52,12 @@ class Pool(Generic[MemberT]):
         """Start children now, so that they are ready when asked for."""
         for seat in self.seats[:count]:
             self._fill(seat)
+
+    def narrowed(self) -> "Pool[MemberT]":
+        """A view of this pool that always leases the child that is least busy now."""
+        view = copy.copy(self)
+        view.seats = [min(self.seats, key=lambda seat: seat.leases)]
+        return view
 
     @asynccontextmanager
     async def lease(self) -> AsyncIterator[MemberT]:

@@ -1,0 +1,145 @@
+// The messages of orchestrator/wire/skills.py. policies/skills/ says what each field means.
+
+export type Cell = [x: number, y: number, z: number]
+export type Face = 'down' | 'up' | 'north' | 'south' | 'west' | 'east'
+export type Load = [item: string, count: number]
+
+export interface Licence {
+  dig: boolean
+  scaffolding: string[]
+  spare: [Cell, Cell][]
+}
+
+export type Primitive =
+  | { do: 'go'; x: number; y: number | null; z: number; within: number; licence: Licence }
+  | { do: 'approach'; cells: Cell[]; reach: number; licence: Licence }
+  | { do: 'travel'; waypoints: [number, number, number][]; until_biome: string | null }
+  | { do: 'chase'; entity: number; within: number; licence: Licence }
+  | { do: 'fight'; entity: number; others: number[]; licence: Licence }
+  | { do: 'dig'; cell: Cell }
+  | {
+      do: 'place'
+      cell: Cell
+      item: string
+      against: Face | null
+      half: 'top' | 'bottom' | null
+      looking: Face | null
+    }
+  | { do: 'equip'; item: string }
+  | { do: 'craft'; rows: (string | null)[][]; times: number; table: Cell | null }
+  | { do: 'tend'; furnace: Cell; load: Load | null; fuel: Load | null; empty: boolean }
+  | { do: 'use'; cell: Cell | null; entity: number | null }
+  | { do: 'toss'; item: string; count: number }
+  | { do: 'look'; x: number; y: number; z: number }
+  | { do: 'chat'; text: string }
+  | { do: 'wait'; ticks: number }
+
+export type Action<Kind> = Extract<Primitive, { do: Kind }>
+
+interface Located {
+  x: number
+  y: number
+  z: number
+  yaw: number
+}
+
+export interface State extends Located {
+  tick: number
+  health: number
+  food: number
+  on_ground: boolean
+  in_water: boolean
+  biome: string | null
+  light: number
+  held: string | null
+  inventory: Record<string, number>
+  free_slots: number
+}
+
+export interface Entity extends Located {
+  id: number
+  name: string
+  hostile: boolean
+  player: string | null
+  item: string | null
+}
+
+export interface Found {
+  cell: Cell
+  name: string
+  exposed: boolean
+  safe: boolean
+}
+
+export interface Acted {
+  outcome: 'done' | 'failed' | 'late' | 'cancelled' | 'died'
+  reason: string
+  dug: Cell[]
+  placed: Cell[]
+  state: State
+}
+
+interface ToBot {
+  bot: string
+}
+
+export type Observe = ToBot
+export type CatchUp = ToBot
+export type Cancel = ToBot
+
+export interface Observed {
+  state: State
+}
+
+export interface Enlist extends ToBot {
+  crew: string
+}
+
+export interface Enlisted extends Observed {
+  version: string
+}
+
+export interface Attend extends ToBot {
+  attended: boolean
+}
+
+export interface Perform extends ToBot {
+  action: Primitive
+  limit_ticks: number
+}
+
+export interface Performed {
+  acted: Acted
+}
+
+export interface ReadBlocks extends ToBot {
+  cells: Cell[]
+}
+
+export interface BlockNames {
+  names: (string | null)[]
+}
+
+export interface FindBlocks extends ToBot {
+  names: string[]
+  radius: number
+  limit: number
+}
+
+export interface FoundBlocks {
+  found: Found[]
+}
+
+export interface ListEntities extends ToBot {
+  radius: number
+}
+
+export interface Entities {
+  entities: Entity[]
+}
+
+export interface Heard {
+  bot: string
+  player: string
+  text: string
+}

@@ -1,0 +1,158 @@
+"""Bots that share a world and take orders, on any live backend."""
+
+import asyncio
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
+
+from orchestrator.backends.live import LiveBackend
+from orchestrator.body import BridgeBody
+from orchestrator.errors import UserError
+from orchestrator.events import Logger
+from orchestrator.fleet import Fleet
+from orchestrator.landscape import Landscape, Point
+from orchestrator.seeds import DEFAULT_SEED
+from orchestrator.setup import Setup
+from orchestrator.venue import GAME_VERSION, Venue
+from orchestrator.wire import skills as wire
+from orchestrator.wire.bridge import Position
+from policies.skills.lore import Lore, load_lore
+from policies.skills.primitives import Cell, Primitive
+from policies.skills.protocol import Acted, Entity, Found, State
+
+_ENDLESS_TICKS = 2**31 - 1
+_SPACING_BLOCKS = 2
+_ROW_BOTS = 4
+
+
+class LiveBot:
+    """`policies.skills.protocol.Bot`, through a bridge."""
+
+    def __init__(self, body: BridgeBody, lore: Lore, state: State) -> None:
+        self.body = body
+        """Its trail, and `body.bot.listen(wire.skills.Heard, ...)` for chat."""
+        self.name = body.bot.name
+        self.lore = lore
+        self.state = state
+        self._call = body.bot.call
+        self._attendants = 0
+
+    @asynccontextmanager
+    async def attention(self) -> AsyncIterator[None]:
+        self._attendants += 1
+        try:
+            if self._attendants == 1:
+                await self._call(wire.Attend(bot=self.name, attended=True))
+            yield
+        finally:
+            self._attendants -= 1
+            if not self._attendants:
+                await self.body.bot.bridge.tell(wire.Attend(bot=self.name, attended=False))
+
+    async def act(self, action: Primitive, limit_ticks: int) -> Acted:
+        request = wire.Perform(bot=self.name, action=action, limit_ticks=limit_ticks)
+        try:
+            acted = (await self._call(request)).acted
+        except asyncio.CancelledError:
+            await self.body.bot.bridge.tell(wire.Cancel(bot=self.name))
+            raise
+        self.state = acted.state
+        return acted
+
+    async def observe(self) -> State:
+        self.state = (await self._call(wire.Observe(bot=self.name))).state
+        return self.state
+
+    async def catch_up(self) -> None:
+        self.state = (await self._call(wire.CatchUp(bot=self.name))).state
+
+    async def blocks(self, cells: Sequence[Cell]) -> list[str | None]:
+        return (await self._call(wire.ReadBlocks(bot=self.name, cells=list(cells)))).names
+
+    async def find_blocks(self, names: Collection[str], radius: int, limit: int) -> list[Found]:
+        request = wire.FindBlocks(bot=self.name, names=list(names), radius=radius, limit=limit)
+        return (await self._call(request)).found
+
+    async def entities(self, radius: float) -> list[Entity]:
+        return (await self._call(wire.ListEntities(bot=self.name, radius=radius))).entities
+
+
+@dataclass
+class Crew:
+    fleet: Fleet
+    venue: Venue
+    landscape: Landscape | None = None
+    bots: list[LiveBot] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        # Bots that tick as one must be in one process.
+        self.venue.bridges = self.venue.bridges.narrowed()
+        self._name = f"crew{next(self.fleet.serials)}"
+
+    @asynccontextmanager
+    async def member(
+        self, index: int, start: Point | Position, kit: Mapping[str, int], log: Logger
+    ) -> AsyncIterator[LiveBot]:
+        """One of the venue's players, in place with nothing but the kit."""
+        async with self.venue.bot(index, log) as bot:
+            at = await self.venue.place(bot, start, kit)
+            if kit and at is None:
+                raise UserError("a kit needs the server's console; give --rcon-password-file")
+            body = self.venue.embody(bot, log, rules_applied=at is not None)
+            await body.start(at, _ENDLESS_TICKS)
+            enlisted = await bot.call(wire.Enlist(bot=bot.name, crew=self._name))
+            member = LiveBot(body, await lore_for(self.fleet, enlisted.version), enlisted.state)
+            self.bots.append(member)
+            try:
+                yield member
+            finally:
+                self.bots.remove(member)
+
+    async def command(self, *commands: str) -> list[str]:
+        """Run console commands, and wait until every bot has heard what they did."""
+        assert self.venue.console, "this server has no console"
+        feedback = await self.venue.console.run(*commands)
+        for bot in self.bots:
+            await bot.catch_up()
+        return feedback
+
+
+async def lore_for(fleet: Fleet, version: str = GAME_VERSION) -> Lore:
+    packages = (await fleet.node()).sources.parent / "node_modules"
+    return await asyncio.to_thread(
+        load_lore, packages / "minecraft-data/minecraft-data/data", version
+    )
+
+
+@asynccontextmanager
+async def open_crew(
+    fleet: Fleet,
+    setup: Setup,
+    bots: int = 1,
+    *,
+    seed: int | None = None,
+    kit: Mapping[str, int] | None = None,
+    landscape: Landscape | None = None,
+    log: Logger | None = None,
+) -> AsyncIterator[Crew]:
+    """So many bots side by side on the dry land nearest the origin, each with the kit."""
+    backend = fleet.backend(setup)
+    if not isinstance(backend, LiveBackend):
+        raise UserError(f"the {setup.backend} backend has no blocks to work on; use embedded")
+    await backend.prepare()
+    backend.warm(1)
+    if seed is None and setup.backend != "external":
+        seed = DEFAULT_SEED
+    landscape = landscape or await backend.landscape(seed)
+    x, z = await asyncio.to_thread(landscape.dry_land) if landscape else (0, 0)
+    starts = [
+        (x + _SPACING_BLOCKS * (n % _ROW_BOTS), z + _SPACING_BLOCKS * (n // _ROW_BOTS))
+        for n in range(bots)
+    ]
+    async with backend.arena(landscape, starts, seed or 0) as venue, AsyncExitStack() as members:
+        crew = Crew(fleet, venue, landscape)
+        for index, start in enumerate(starts):
+            await members.enter_async_context(
+                crew.member(index, start, kit or {}, log or fleet.log)
+            )
+        yield crew

@@ -1,0 +1,96 @@
+"""The calls behind `policies.skills.protocol.Bot`. `bridge/skills/messages.ts` mirrors them."""
+
+from orchestrator.wire.message import Call, Done, Message
+from policies.skills.primitives import Cell, Primitive
+from policies.skills.protocol import Acted, Entity, Found, State
+
+
+class Observed(Message):
+    state: State
+
+
+class Enlisted(Observed):
+    version: str
+
+
+class Enlist(Call[Enlisted]):
+    """Make a started bot one of a crew. In lockstep a crew ticks as one, whenever a member has an
+    action and every attended member has one."""
+
+    reply = Enlisted
+    bot: str
+    crew: str
+
+
+class Attend(Call[Done]):
+    bot: str
+    attended: bool
+
+
+class CatchUp(Call[Observed]):
+    """Wait until the bot has heard what the console did. Takes no tick in lockstep."""
+
+    reply = Observed
+    bot: str
+
+
+class Performed(Message):
+    acted: Acted
+
+
+class Perform(Call[Performed]):
+    reply = Performed
+    bot: str
+    action: Primitive
+    limit_ticks: int
+
+
+class Cancel(Call[Done]):
+    """End the bot's action, if it has one."""
+
+    bot: str
+
+
+class Observe(Call[Observed]):
+    reply = Observed
+    bot: str
+
+
+class BlockNames(Message):
+    names: list[str | None]
+
+
+class ReadBlocks(Call[BlockNames]):
+    reply = BlockNames
+    bot: str
+    cells: list[Cell]
+
+
+class FoundBlocks(Message):
+    found: list[Found]
+
+
+class FindBlocks(Call[FoundBlocks]):
+    reply = FoundBlocks
+    bot: str
+    names: list[str]
+    radius: int
+    limit: int
+
+
+class Entities(Message):
+    entities: list[Entity]
+
+
+class ListEntities(Call[Entities]):
+    reply = Entities
+    bot: str
+    radius: float
+
+
+class Heard(Message):
+    """Event: a player's chat. The name comes from the sender's id, never from the text."""
+
+    bot: str
+    player: str
+    text: str

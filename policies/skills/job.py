@@ -1,0 +1,80 @@
+"""One bot at work on one skill: its deadline, its progress, and actions that succeed or raise."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from policies.skills.primitives import Cell, Primitive, Record
+from policies.skills.protocol import Acted, Bot
+
+T = TypeVar("T")
+
+ACTION_TICKS = 1_200
+
+
+class SkillError(Exception):
+    """The skill cannot do what was asked. The message is the reason that the user reads."""
+
+
+class HaltedError(SkillError):
+    """The deadline has passed or the bot is dead, so there is no use in trying another way."""
+
+
+class Progress(Record):
+    bot: str
+    tick: int
+    text: str
+
+
+@dataclass
+class Job:
+    bot: Bot
+    deadline_tick: int
+    on_progress: Callable[[Progress], None] = lambda _: None
+    commander: str | None = None
+    """The player who gave the order."""
+    team: Sequence["Job"] = field(default=(), repr=False)
+    """For a team skill, every bot's job, this one first."""
+    shunned: set[Cell] = field(default_factory=set)
+    """Blocks that could not be reached or dug."""
+
+    def report(self, text: str) -> None:
+        self.on_progress(Progress(bot=self.bot.name, tick=self.bot.state.tick, text=text))
+
+    def count(self, *items: str) -> int:
+        return sum(self.bot.state.inventory.get(item, 0) for item in items)
+
+    async def attempt(self, action: Primitive, limit_ticks: int = ACTION_TICKS) -> Acted:
+        """An action that may fail or run out of its own time."""
+        left = self.deadline_tick - self.bot.state.tick
+        if left <= 0:
+            raise HaltedError("the deadline passed")
+        acted = await self.bot.act(action, min(limit_ticks, left))
+        if acted.outcome in ("died", "cancelled"):
+            raise HaltedError(acted.reason)
+        if acted.outcome == "late" and left <= limit_ticks:
+            raise HaltedError("the deadline passed")
+        return acted
+
+    async def do(self, action: Primitive, limit_ticks: int = ACTION_TICKS) -> Acted:
+        """An action that must succeed."""
+        acted = await self.attempt(action, limit_ticks)
+        if acted.outcome != "done":
+            raise SkillError(acted.reason)
+        return acted
+
+
+async def together(jobs: Sequence[Job], work: Callable[[Job], Awaitable[T]]) -> list[T]:
+    """Run the work for each bot at once. A bot whose work has returned idles."""
+
+    async def attended(job: Job) -> T:
+        async with job.bot.attention():
+            return await work(job)
+
+    try:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(attended(job)) for job in jobs]
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None
+    return [task.result() for task in tasks]

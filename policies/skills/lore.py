@@ -1,0 +1,91 @@
+"""What one version of the game has in it, read from minecraft-data's files."""
+
+import difflib
+import json
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Recipe:
+    rows: tuple[tuple[str | None, ...], ...]
+    count: int
+
+    @property
+    def needs_table(self) -> bool:
+        return max(len(self.rows), *map(len, self.rows)) > 2
+
+
+@dataclass(frozen=True)
+class BlockKind:
+    solid: bool
+    diggable: bool
+    tools: tuple[str, ...]
+    """It drops only to one of these. Empty if a hand will do."""
+    drops: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Lore:
+    items: dict[str, int]
+    """The size of each item's stack."""
+    blocks: dict[str, BlockKind]
+    recipes: dict[str, list[Recipe]]
+    mobs: frozenset[str]
+
+
+@cache
+def load_lore(data: Path, version: str) -> Lore:
+    """`data` is minecraft-data's folder of that name."""
+    folders = json.loads((data / "dataPaths.json").read_bytes())["pc"][version]
+
+    def read(topic: str) -> Any:
+        return json.loads((data / folders[topic] / f"{topic}.json").read_bytes())
+
+    items = read("items")
+    names = {item["id"]: item["name"] for item in items}
+    blocks = {
+        block["name"]: BlockKind(
+            solid=block["boundingBox"] == "block",
+            diggable=block["diggable"],
+            tools=tuple(names[int(tool)] for tool in block.get("harvestTools", ())),
+            drops=tuple(names[item] for item in block["drops"] if item),
+        )
+        for block in read("blocks")
+    }
+    recipes = {
+        names[int(item)]: [_recipe(way, names) for way in ways]
+        for item, ways in read("recipes").items()
+    }
+    living = {"hostile", "mob", "animal", "passive", "ambient", "water_creature"}
+    mobs = frozenset(entity["name"] for entity in read("entities") if entity["type"] in living)
+    return Lore({item["name"]: item["stackSize"] for item in items}, blocks, recipes, mobs)
+
+
+def plain_name(given: str) -> str:
+    """`Iron Ore` and `minecraft:iron_ore` are both `iron_ore`."""
+    return re.sub(r"[\s-]+", "_", given.strip().lower().removeprefix("minecraft:"))
+
+
+def known_name(given: str, known: Collection[str], kind: str) -> str:
+    """The name that is meant, in the singular or plural, or a ValueError with the nearest."""
+    name = plain_name(given[:100])
+    for form in (name, name.removesuffix("s"), name.removesuffix("es"), f"{name}s"):
+        if form in known:
+            return form
+    nearest = difflib.get_close_matches(name, sorted(known), n=3, cutoff=0)
+    raise ValueError(f"unknown {kind} {given[:60]!r}; the nearest are {', '.join(nearest)}")
+
+
+def _recipe(way: dict[str, Any], names: dict[int, str]) -> Recipe:
+    rows = way.get("inShape")
+    if rows is None:
+        loose = way["ingredients"]
+        width = 2 if len(loose) <= 4 else 3
+        rows = [loose[start : start + width] for start in range(0, len(loose), width)]
+    named = tuple(tuple(names[item] if item else None for item in row) for row in rows)
+    return Recipe(named, way["result"]["count"])

@@ -1,0 +1,110 @@
+"""A list of tasks, as a user or a language model writes it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from policies.skills.lore import Lore, known_name, plain_name
+from policies.skills.skill import Seconds, Skill
+from policies.skills.table import SKILLS
+
+MAX_TASKS = 1_000
+FORM = '{"tasks": [{"action": "mine", "parameters": {"block": "iron", "quantity": 8}}]}'
+
+Table = Mapping[str, type[Skill]]
+
+
+class PlanError(ValueError):
+    """One line that names the task, the fault, and the nearest valid names."""
+
+
+@dataclass(frozen=True)
+class Task:
+    skill: Skill
+    deadline_s: float | None = None
+
+
+@dataclass(frozen=True)
+class Plan:
+    tasks: list[Task]
+    reasoning: str = ""
+    plan: str = ""
+
+
+def read_plan(document: object, lore: Lore, skills: Table = SKILLS) -> Plan:
+    """Check all of a decoded JSON document."""
+    fields = _fields(document, ("tasks", "reasoning", "plan"), "the plan", "key")
+    given = fields.get("tasks")
+    if not isinstance(given, list):
+        raise PlanError(f"the plan has no list of tasks; write it like {FORM}")
+    if len(given) > MAX_TASKS:
+        raise PlanError(f"the plan has {len(given):,} tasks, and the limit is {MAX_TASKS:,}")
+    tasks = [read_task(task, lore, skills, f"task {n}") for n, task in enumerate(given, 1)]
+    return Plan(tasks, str(fields.get("reasoning") or ""), str(fields.get("plan") or ""))
+
+
+def read_task(document: object, lore: Lore, skills: Table = SKILLS, where: str = "task") -> Task:
+    fields = _fields(document, ("action", "parameters", "deadline_s"), where, "key")
+    if not isinstance(fields.get("action"), str):
+        raise PlanError(f"{where} has no action; choose from {', '.join(skills)}")
+    try:
+        kind = skills[known_name(fields["action"], skills, "action")]
+    except ValueError as error:
+        raise PlanError(f"{where}: {error}") from None
+    where = f"{where} ({kind.action})"
+    given = fields.get("parameters", {})
+    parameters = _fields(given, tuple(kind.model_fields), f"{where}: parameters", "name")
+    try:
+        skill = kind.model_validate(parameters, context=lore)
+    except ValidationError as error:
+        raise PlanError(f"{where}: {_explain(error)}") from None
+    try:
+        return Task(skill, _DEADLINE.validate_python(fields.get("deadline_s")))
+    except ValidationError as error:
+        raise PlanError(f"{where}: deadline_s: {_explain(error)}") from None
+
+
+def task_schema(skills: Table = SKILLS) -> dict[str, Any]:
+    """The JSON schema of one task."""
+    return {
+        "anyOf": [
+            {
+                "type": "object",
+                "properties": {"action": {"const": name}, "parameters": kind.model_json_schema()},
+                "required": ["action", "parameters"],
+                "additionalProperties": False,
+            }
+            for name, kind in skills.items()
+        ]
+    }
+
+
+_DEADLINE: TypeAdapter[float | None] = TypeAdapter(Seconds | None)
+
+
+def _fields(document: object, known: tuple[str, ...], where: str, kind: str) -> dict[str, Any]:
+    """An object's fields under their plain names. A null is a field left out."""
+    if not isinstance(document, dict):
+        raise PlanError(f"{where} must be a JSON object; write a plan like {FORM}")
+    fields: dict[str, Any] = {}
+    for key, value in document.items():
+        name = plain_name(str(key))
+        if name not in known:
+            raise PlanError(f"{where}: unknown {kind} {key[:60]!r}; choose from {', '.join(known)}")
+        if name in fields:
+            raise PlanError(f"{where}: {name} is given twice")
+        fields[name] = value
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _explain(error: ValidationError) -> str:
+    problem = error.errors()[0]
+    name = f"{problem['loc'][0]}: " if problem["loc"] else ""
+    if problem["type"] == "missing":
+        return f"{problem['loc'][0]} is required"
+    if problem["type"] == "value_error":
+        return name + problem["msg"].removeprefix("Value error, ")
+    message = problem["msg"]
+    return f"{name}{message[0].lower()}{message[1:]}, not {repr(problem['input'])[:60]}"

@@ -1,0 +1,160 @@
+"""The actions that a bridge carries out tick by tick. Skills are made of them."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Cell = tuple[int, int, int]
+Face = Literal["down", "up", "north", "south", "west", "east"]
+MAX_CHAT_CHARACTERS = 256
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Licence(Record):
+    """What a bot may change to get somewhere."""
+
+    dig: bool = True
+    scaffolding: list[str] = ["dirt", "cobblestone", "cobbled_deepslate", "netherrack"]
+    """The items that it may bridge and tower with, the first by choice."""
+    spare: list[tuple[Cell, Cell]] = []
+    """Boxes, each from its least to its greatest cell, in which it neither digs nor places."""
+
+
+class Go(Record):
+    """Walk, swim, dig and scaffold until the feet's cell is within a distance of a cell."""
+
+    do: Literal["go"] = "go"
+    x: int
+    y: int | None
+    """None is any height."""
+    z: int
+    within: float = Field(0, ge=0)
+    licence: Licence = Licence()
+
+
+class Approach(Record):
+    """Go to where the hands reach one of the cells, standing in none of them."""
+
+    do: Literal["approach"] = "approach"
+    cells: list[Cell] = Field(min_length=1, max_length=256)
+    reach: float = Field(4, ge=1.5, le=4.5)
+    """From the eyes to the middle of the cell."""
+    licence: Licence = Licence()
+
+
+class Travel(Record):
+    """Cross country with the bot's mover, which is faster than `Go` and ignores height."""
+
+    do: Literal["travel"] = "travel"
+    waypoints: list[tuple[float, float, float]] = Field(min_length=1)
+    """(x, z, tolerance)"""
+    until_biome: str | None = None
+
+
+class Chase(Record):
+    """Go to within a distance of an entity as it moves."""
+
+    do: Literal["chase"] = "chase"
+    entity: int
+    within: float = Field(2, ge=0)
+    licence: Licence = Licence()
+
+
+class Fight(Record):
+    """Close in on a mob and strike at full strength until it is dead. Never a player."""
+
+    do: Literal["fight"] = "fight"
+    entity: int
+    others: list[int] = []
+    """More mobs to strike when they are nearer. The action ends with the first death."""
+    licence: Licence = Licence()
+
+
+class Dig(Record):
+    """Break a block within reach, with the quickest tool that makes it drop."""
+
+    do: Literal["dig"] = "dig"
+    cell: Cell
+
+
+class Place(Record):
+    """Put an item's block into a cell within reach, and wait for the server to agree."""
+
+    do: Literal["place"] = "place"
+    cell: Cell
+    item: str
+    against: Face | None = None
+    """The side on which the clicked neighbour lies. None is any."""
+    half: Literal["top", "bottom"] | None = None
+    """Where a neighbour's side is clicked, for slabs and stairs."""
+    looking: Face | None = None
+    """The way to look while placing, which turns stairs and doors. None is at the cell."""
+
+
+class Equip(Record):
+    do: Literal["equip"] = "equip"
+    item: str
+
+
+class Craft(Record):
+    """Lay a recipe out and take its product."""
+
+    do: Literal["craft"] = "craft"
+    rows: list[list[str | None]] = Field(min_length=1, max_length=3)
+    times: int = Field(1, ge=1, le=64)
+    table: Cell | None = None
+    """A crafting table within reach, for a recipe larger than 2×2."""
+
+
+class Tend(Record):
+    """Open a furnace within reach, take what is ready, and put in (item, count) of each kind."""
+
+    do: Literal["tend"] = "tend"
+    furnace: Cell
+    load: tuple[str, int] | None = None
+    fuel: tuple[str, int] | None = None
+    empty: bool = False
+    """Also take back what is not yet smelted or burnt."""
+
+
+class Use(Record):
+    """Right-click a block or an entity within reach, or else the air, with what is in hand."""
+
+    do: Literal["use"] = "use"
+    cell: Cell | None = None
+    entity: int | None = None
+
+
+class Toss(Record):
+    do: Literal["toss"] = "toss"
+    item: str
+    count: int = Field(ge=1)
+
+
+class Look(Record):
+    """Turn toward a point."""
+
+    do: Literal["look"] = "look"
+    x: float
+    y: float
+    z: float
+
+
+class Chat(Record):
+    """Say one line. A command is refused."""
+
+    do: Literal["chat"] = "chat"
+    text: str = Field(max_length=MAX_CHAT_CHARACTERS, pattern=r"^ *[^/\s§\p{C}][^§\p{C}]*$")
+
+
+class Wait(Record):
+    do: Literal["wait"] = "wait"
+    ticks: int = Field(ge=1)
+
+
+Moving = Go | Approach | Travel | Chase | Fight
+Handling = Dig | Place | Equip | Craft | Tend | Use | Toss
+Primitive = Annotated[Moving | Handling | Look | Chat | Wait, Field(discriminator="do")]

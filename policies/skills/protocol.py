@@ -1,0 +1,105 @@
+"""How a skill reaches a bot."""
+
+import math
+from collections.abc import Collection, Sequence
+from contextlib import AbstractAsyncContextManager
+from typing import Literal, Protocol
+
+from policies.skills.lore import Lore
+from policies.skills.primitives import Cell, Primitive, Record
+
+
+class Located(Record):
+    x: float
+    y: float
+    z: float
+    yaw: float
+    """The game's degrees: 0 looks south and 90 west."""
+
+    @property
+    def cell(self) -> Cell:
+        return math.floor(self.x), math.floor(self.y), math.floor(self.z)
+
+    def distance(self, point: Sequence[float]) -> float:
+        return math.dist((self.x, self.y, self.z), point)
+
+
+class State(Located):
+    tick: int
+    health: float
+    food: int
+    on_ground: bool
+    in_water: bool
+    biome: str | None
+    light: int
+    """At the feet, from 0 to 15: the brighter of block light and the open sky's."""
+    held: str | None
+    inventory: dict[str, int]
+    free_slots: int
+
+
+class Entity(Located):
+    id: int
+    name: str
+    """Its type: `zombie`, `player`, `item`."""
+    hostile: bool
+    player: str | None
+    item: str | None
+    """What a dropped item is."""
+
+
+class Found(Record):
+    cell: Cell
+    name: str
+    exposed: bool
+    """Air lies beside it."""
+    safe: bool
+    """Digging it lets in no water or lava."""
+
+
+class Acted(Record):
+    outcome: Literal["done", "failed", "late", "cancelled", "died"]
+    reason: str
+    """Empty when done."""
+    dug: list[Cell]
+    placed: list[Cell]
+    """Scaffolding included."""
+    state: State
+
+
+class Bot(Protocol):
+    """A method raises if the bot is lost: kicked, disconnected, or its process gone."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def lore(self) -> Lore: ...
+
+    @property
+    def state(self) -> State:
+        """As of the last `act` or `observe`."""
+        ...
+
+    def attention(self) -> AbstractAsyncContextManager[None]:
+        """Inside, a lockstep world stands still whenever this bot has no action. Outside, the bot
+        idles while others act. So wait for other bots with `Wait`, or outside. It may be nested."""
+        ...
+
+    async def act(self, action: Primitive, limit_ticks: int) -> Acted:
+        """One at a time. Cancelling the task stops the bot, which is then free for the next."""
+        ...
+
+    async def observe(self) -> State: ...
+
+    async def blocks(self, cells: Sequence[Cell]) -> list[str | None]:
+        """Names, with None where the chunk is not loaded."""
+        ...
+
+    async def find_blocks(self, names: Collection[str], radius: int, limit: int) -> list[Found]:
+        """Nearest first."""
+        ...
+
+    async def entities(self, radius: float) -> list[Entity]:
+        """Nearest first, without this bot and the dead."""
+        ...
