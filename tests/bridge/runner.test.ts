@@ -84,6 +84,14 @@ test('a lake is swum at a sprint, breathing, and left by a steep bank', () => {
   assert.ok(rider.leastAir > 250)
 })
 
+test('a bank one block above the water is climbed from any depth', () => {
+  for (const bed of [62, 61, 55]) {
+    const rider = riderIn([band(-9, 9, 63, 63, 'air'), band(-9, 9, bed, 62, 'water')], 62)
+    assertCrosses(rider, 220)
+    assert.ok(rider.placed > 0)
+  }
+})
+
 test('a bot at the bottom of the sea, or under ice, comes up and gets ashore', () => {
   const sea = band(-20, 20, 40, 63, 'water')
   for (const fills of [[sea], [sea, [[-9, 63, -9], [20, 63, 9], 'ice']]]) {

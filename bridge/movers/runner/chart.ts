@@ -13,6 +13,7 @@ const HEIGHT_TICKS = 1.5
 const BURIED_TICKS = 12
 /** A plan is good for this many blocks. */
 const FRESH_BLOCKS = 44
+const RIM_GAIN_BLOCKS = 16
 const SPARE_TICKS = 40
 /** No goal is worth this much less than the straight line to the waypoint. */
 const GOAL_SPREAD_TICKS = 1000
@@ -57,8 +58,16 @@ export class Chart {
     this.field = new Field(this.survey, this.costs)
   }
 
+  /**
+   * Time for a new plan. A way that leads aside or back is followed until it has gained ground:
+   * before a wide obstacle, fresh plans would send the bot to and fro.
+   */
   get stale(): boolean {
-    return this.goalBeyond && this.fromCentre(this.player) > FRESH_BLOCKS
+    if (!this.goalBeyond) return false
+    const { goal, player } = this
+    const out = this.fromCentre(player)
+    const gain = this.fromCentre(goal) - Math.hypot(goal.x - player.x, goal.z - player.z)
+    return (out > FRESH_BLOCKS && gain > 0.6 * FRESH_BLOCKS) || (out > RADIUS - 8 && gain > 0)
   }
 
   private get goalBeyond(): boolean {
@@ -170,7 +179,7 @@ export class Chart {
         const column = south * SIDE + east
         field.open[column] = 1
         const arrives = left <= goal.tolerance || column === goalColumn
-        const onRim = goalBeyond && out > RADIUS - 1.5 && left < distance
+        const onRim = goalBeyond && out > RADIUS - 1.5 && left < distance - RIM_GAIN_BLOCKS
         if (arrives && !goalBeyond) this.addGoals(column, this.ticksOnward(x, z), false)
         else if (arrives || onRim) this.addGoals(column, FAR_PACE * left, true)
         else if (frontier && left < distance - 2 && this.onFrontier(column)) {

@@ -54,8 +54,9 @@ export class Labour {
     const floor = last
       ? this.finish
       : levelAlong(Math.ceil(this.start - 0.2), Math.ceil(this.finish - 0.2), this.along + 1)
-    const footed = player.onGround || player.inWater
-    if (footed) this.feet = player.y
+    if (player.onGround) this.feet = player.y
+    // Bobbing gains no height that a jump could start from.
+    else if (player.inWater) this.feet = Math.min(player.y, this.start)
     if (floor - this.feet > (player.inWater ? 1 : JUMP_HEIGHT)) this.pillar(x, z)
     else if (this.prepare(x, z, floor, last)) {
       this.walkTo(x + this.dx, z + this.dz)
