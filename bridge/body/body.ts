@@ -63,6 +63,7 @@ export class Body implements Rider, Ticker {
     link.lost.catch(() => {
       this.#task = undefined
     })
+    if (!lockstep) bot.once('spawn', () => this.motion.sendLook())
     bot.on('forcedMove', () => {
       this.#waryUntil = this.tick + (this.journal ? WARY_TICKS : 0)
     })

@@ -93,26 +93,29 @@ export class Motion {
     this.#sendPosition(player.onGround)
   }
 
+  /** What the game's client sends while it stands. flying-squid holds chunks back until one comes. */
+  sendLook(): void {
+    this.#bot._client.write('look', this.#bearing(this.player.onGround))
+  }
+
+  #bearing(onGround: boolean): object {
+    const { yaw, pitch } = this.controls
+    const flags = { onGround, hasHorizontalCollision: this.player.hitWall }
+    return { yaw: 180 - yaw * DEGREES, pitch: -pitch * DEGREES, onGround, flags }
+  }
+
   #announce(actionId: string): void {
     const entityId = this.#bot.entity.id
     this.#bot._client.write('entity_action', { entityId, actionId, jumpBoost: 0 })
   }
 
   #sendPosition(onGround: boolean): void {
-    const { x, y, z, hitWall } = this.player
+    const { x, y, z } = this.player
     const { yaw, pitch } = this.controls
     if (!Number.isFinite(x + y + z + yaw + pitch)) {
       throw new Error(`the bot's position is not a number: ${x}, ${y}, ${z}, facing ${yaw}`)
     }
-    this.#bot._client.write('position_look', {
-      x,
-      y,
-      z,
-      yaw: 180 - yaw * DEGREES,
-      pitch: -pitch * DEGREES,
-      onGround,
-      flags: { onGround, hasHorizontalCollision: hitWall },
-    })
+    this.#bot._client.write('position_look', { x, y, z, ...this.#bearing(onGround) })
     // mineflayer's other plugins look for the bot here.
     const { entity } = this.#bot
     entity.position.set(x, y, z)
