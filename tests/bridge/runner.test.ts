@@ -221,6 +221,8 @@ test('the bot waits at the edge of the loaded chunks, and goes on when they come
   const late = { stateAt: (x, y) => (x >= 32 && rider.tick < 200 ? UNLOADED : +(y < 64)) }
   const rider = new FakeRider(late, 0.5, 64, 0.5)
   assertCrosses(rider, 500, [100, 0])
+  const ended = { stateAt: (x, y) => (x >= 32 ? UNLOADED : +(y < 64)) }
+  assert.equal(new FakeRider(ended, 0.5, 64, 0.5).travel([[100, 0]], 400), 'gave up')
 })
 
 test('once a fall has hurt, no other is taken', () => {

@@ -70,6 +70,14 @@ export class Chart {
     return (out > FRESH_BLOCKS && gain > 0.6 * FRESH_BLOCKS) || (out > RADIUS - 8 && gain > 0)
   }
 
+  /** Whether the loaded chunks end within a few blocks toward the waypoint. */
+  get atFrontier(): boolean {
+    const { survey, player, goal } = this
+    const share = 6 / Math.max(6, this.fromCentre(goal))
+    const x = player.x + share * (goal.x - player.x)
+    return !survey.isLoaded(survey.columnAt(x, player.z + share * (goal.z - player.z)))
+  }
+
   private get goalBeyond(): boolean {
     return this.fromCentre(this.goal) > RADIUS - 3
   }

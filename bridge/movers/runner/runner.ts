@@ -14,6 +14,8 @@ const STALL_TICKS = 30
 /** The runner gives up after this many setbacks with no real gain in between. */
 const PATIENCE = 10
 const REAL_GAIN_BLOCKS = 6
+const CHUNK_WAIT_TICKS = 200
+const RETRY_TICKS = 20
 /** Radians. Turning by this again and again tries every side evenly. */
 const GOLDEN_ANGLE = 2.4
 
@@ -37,6 +39,8 @@ export class Runner implements Mover {
   private lastProgress = 0
   private failures = 0
   private failedAt = Infinity
+  private waitedTicks = 0
+  private resumeTick = 0
 
   constructor(rider: Rider) {
     this.rider = rider
@@ -50,7 +54,7 @@ export class Runner implements Mover {
   follow(waypoints: readonly Waypoint[]): void {
     this.waypoints = waypoints
     this.corrections = this.rider.corrections
-    this.failures = 0
+    this.failures = this.waitedTicks = this.resumeTick = 0
     this.failedAt = Infinity
     this.toil.forget()
     this.lastProgress = this.rider.tick
@@ -77,6 +81,7 @@ export class Runner implements Mover {
       this.corrections = rider.corrections
       if (!this.recover()) return false
     }
+    if (rider.tick < this.resumeTick) return this.flounder()
     if (this.labour?.work()) return true
 
     this.labour = undefined
@@ -150,7 +155,9 @@ export class Runner implements Mover {
       if (!chart.hasFooting()) return this.flounder()
       this.charted = chart.draw(this.waypoints, this.falls.maxDrop)
       if (!this.charted && player.eyesInWater) return this.surfacing.begin()
+      if (!this.charted && chart.atFrontier) return this.awaitChunks()
       if (!this.charted) return !player.onGround && !player.inWater && this.flounder()
+      this.waitedTicks = 0
       this.search.forget()
       chart.locate(player)
       this.fewestTicks = chart.ticks
@@ -170,6 +177,13 @@ export class Runner implements Mover {
     this.strideTicks = choice.lasts
     this.drive()
     return true
+  }
+
+  /** The server may be slow to send the next chunks, or the world may end here. */
+  private awaitChunks(): boolean {
+    this.resumeTick = this.lastProgress = this.rider.tick + RETRY_TICKS
+    this.waitedTicks += RETRY_TICKS
+    return this.waitedTicks <= CHUNK_WAIT_TICKS && this.flounder()
   }
 
   private drive(): void {
