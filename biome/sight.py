@@ -115,7 +115,7 @@ def _traits(state: str) -> int:
     return {Material.WATER: _FLOOR, Material.LEAVES: _OPAQUE, Material.STEM: _OPAQUE}.get(kind, 0)
 
 
-class _Lookout:
+class Lookout:
     """Looks over the square of chunks round a bot. It serves one bot, and one thread at a time."""
 
     def __init__(self, view_chunks: int) -> None:
@@ -146,7 +146,7 @@ class _Lookout:
         raise NotImplementedError
 
 
-class TerrainLookout(_Lookout):
+class TerrainLookout(Lookout):
     """Sight over real blocks, one post to a block. It fetches chunks as they come into view."""
 
     def __init__(self, terrain: Terrain, view_chunks: int = VIEW_CHUNKS) -> None:
@@ -181,7 +181,7 @@ class TerrainLookout(_Lookout):
             posts["biome"] = cells.repeat(CELL_BLOCKS, 0).repeat(CELL_BLOCKS, 1)
 
 
-class AtlasLookout(_Lookout):
+class AtlasLookout(Lookout):
     """Sight over approximate heights, one post to a cell, with no trees: for the simulator."""
 
     def __init__(self, atlas: Atlas, view_chunks: int = VIEW_CHUNKS) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from biome.atlas import Atlas
 from biome.names import IDS, NAMES
 from orchestrator import metrics
 from orchestrator.actions import waypoints_of
@@ -13,25 +12,27 @@ from orchestrator.events import Logger
 from orchestrator.experiment import Experiment, Ticket
 from orchestrator.hosting.host import Host
 from orchestrator.results import Result
+from orchestrator.view import View
 from policies.compass import DIRECTIONS
 from policies.protocol import Action, Hop, Observation, Waypoints
 
 
 class Episode:
     def __init__(
-        self, ticket: Ticket, experiment: Experiment, body: Body, atlas: Atlas, log: Logger
+        self, ticket: Ticket, experiment: Experiment, body: Body, view: View, log: Logger
     ) -> None:
         self.ticket = ticket
         self.experiment = experiment
         self.body = body
-        self.atlas = atlas
+        self.view = view
         self.outcome = "arrived"
         self.n_actions = self.n_stuck = self.n_escapes = 0
         self._log = log
         self._stuck_streak = 0
         self._last_action: Action | None = None
+        self._stuck_actions: list[Action] = []
         self._trail = np.empty((0, 4))
-        self._escapes = np.random.default_rng(ticket.random_seed("escapes"))
+        self._escapes = np.random.default_rng(view.random_seed("escapes"))
 
     @property
     def over(self) -> bool:
@@ -40,14 +41,16 @@ class Episode:
     async def play(self, host: Host) -> Result:
         while not self.over:
             escape = self.escape() if host.escapes_when_stuck else None
-            await self.step(escape or await host.act(self.observe()))
+            await self.step(escape or await host.act(await self.observe()))
         return self.result(await host.report())
 
-    def observe(self) -> Observation:
+    async def observe(self) -> Observation:
         state, track = self.body.state, self.body.track
         if fresh := track.trail[len(self._trail) :]:
             self._trail = np.concatenate([self._trail, fresh])
             self._trail.flags.writeable = False
+            await self.view.follow(fresh)
+        stuck_actions, self._stuck_actions = tuple(self._stuck_actions), []
         return Observation(
             x=state.x,
             y=state.y,
@@ -58,7 +61,8 @@ class Episode:
             was_stuck=self.outcome == "stuck",
             last_action=self._last_action,
             trail=self._trail,
-            atlas=self.atlas,
+            atlas=self.view.atlas,
+            stuck_actions=stuck_actions,
         )
 
     def escape(self) -> Hop | None:
@@ -81,6 +85,7 @@ class Episode:
         if moved.outcome == "stuck":
             self.n_stuck += 1
             self._stuck_streak += 1
+            self._stuck_actions.append(action)
             self._log.info("stuck", tick=moved.tick, x=moved.x, y=moved.y, z=moved.z)
         else:
             self._stuck_streak = 0

@@ -63,6 +63,7 @@ class Experiment(Setup, Settings):
     out: UserPath | None = Field(
         None, description="the run's folder; by default a new one in runs/"
     )
+    ray: str | None = Field(None, description="HOST:PORT of a Ray cluster to spread the seeds over")
     policy_folder: Path = Field(default_factory=Path.cwd)
     """Where the files and modules of users' policies are looked for."""
 
@@ -73,6 +74,10 @@ class Experiment(Setup, Settings):
     @property
     def episodes(self) -> int:
         return len(self.policies) * max(1, len(self.seeds)) * self.bots
+
+    def settings(self) -> Settings:
+        """All that a policy is told. The rest of the experiment names the seeds."""
+        return Settings(**{name: getattr(self, name) for name in Settings.model_fields})
 
     def tickets(self) -> list[Ticket]:
         """Seed by seed, so that a seed's maps are made once and an unfinished run is paired."""
@@ -117,6 +122,8 @@ class Experiment(Setup, Settings):
     def _check_size(self) -> Self:
         if not (self.seeds or self.world or self.backend == "external"):
             self.__dict__["seeds"] = SEED_SETS["test"]
+        if self.ray and self.backend == "external":
+            raise ValueError("--ray starts a server on each worker, so it cannot use --server")
         if self.episodes > MAX_EPISODES:
             raise ValueError(f"more than {MAX_EPISODES:,} episodes; split them over several runs")
         return self

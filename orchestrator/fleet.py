@@ -21,17 +21,18 @@ BACKENDS = {
     "embedded": "orchestrator.backends.embedded:Embedded",
     "paper": "orchestrator.backends.paper.backend:Paper",
     "external": "orchestrator.backends.external:External",
+    "sim": "orchestrator.backends.sim:Sim",
 }
 
 
 class Fleet:
     """Children start when they are first needed, stay warm, and end with the `async with`."""
 
-    def __init__(self) -> None:
+    def __init__(self, cores: int | None = None) -> None:
         self.events = Events()
         """About the children, and so of concern to every run."""
         self.log = self.events.log
-        self.cores = usable_cores()
+        self.cores = cores or usable_cores()
         self.capacity = Capacity()
         self.pools: dict[Hashable, Pool[Any]] = {}
         self.serials = itertools.count(1)

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from fractions import Fraction
 
-from biome.atlas import BlankAtlas
 from orchestrator.backends.backend import Arena, Backend, Heat
 from orchestrator.episode import Episode
 from orchestrator.errors import LostError, PolicyError, first_of
@@ -15,6 +14,8 @@ from orchestrator.hosting.roster import hosted
 from orchestrator.landscape import Landscape, Point
 from orchestrator.results import Result
 from orchestrator.rules import ring_points
+
+_STARTS_IN_A_TURN = 8
 
 
 class Heats:
@@ -26,7 +27,7 @@ class Heats:
         backend: Backend,
         log: Logger,
         record: Callable[[Result], Awaitable[None]],
-        admitting: asyncio.Event,
+        admitting: asyncio.Event | None = None,
     ) -> None:
         self._experiment = experiment
         self._backend = backend
@@ -47,6 +48,9 @@ class Heats:
                     give_back = await self._backend.fleet.capacity.take(self._share(heat))
                     task = tasks.create_task(self._play_heat(heat))
                     task.add_done_callback(lambda _, done=give_back: done())  # type: ignore[misc]
+                    # A thousand starts in one turn of the loop would hold up everything else.
+                    if self._queue.qsize() % _STARTS_IN_A_TURN == 0:
+                        await asyncio.sleep(0)
         except ExceptionGroup as group:
             raise first_of(group) from None
 
@@ -62,7 +66,8 @@ class Heats:
 
     async def _play_heat(self, heat: Heat) -> None:
         lost: dict[Ticket, LostError] = {}
-        await self._admitting.wait()
+        if self._admitting:
+            await self._admitting.wait()
         landscape = await self._backend.landscape(heat[0].seed)
         starts = await asyncio.to_thread(ring_starts, landscape, heat, self._experiment.bots)
 
@@ -87,14 +92,14 @@ class Heats:
         self, ticket: Ticket, landscape: Landscape | None, arena: Arena, index: int, start: Point
     ) -> None:
         experiment, log = self._experiment, self._log.bind(**ticket.fields())
-        atlas = landscape.atlas if landscape else BlankAtlas()
+        view = await self._backend.view(ticket, experiment.mode, landscape, start)
         log.info("episode_started", attempt=self._losses[ticket] + 1, x=start[0], z=start[1])
         try:
             async with (
-                hosted(ticket, experiment, atlas, log) as host,
+                hosted(ticket, experiment, view, log) as host,
                 arena.body(index, start, experiment.budget_ticks, log) as body,
             ):
-                result = await Episode(ticket, experiment, body, atlas, log).play(host)
+                result = await Episode(ticket, experiment, body, view, log).play(host)
         except PolicyError as error:
             result = Result.of(ticket, experiment, "failed", error=str(error))
         await self._finish(result)

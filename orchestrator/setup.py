@@ -83,6 +83,8 @@ class Setup(Options):
                     raise ValueError(f"--{name.replace('_', '-')} needs --backend {backend}")
         if self.paper_jar and changed.keys() & {"paper_version", "paper_build"}:
             raise ValueError("--paper-jar has its own version and build; leave those options out")
+        if self.backend == "sim" and (self.realtime or self.mover != "runner"):
+            raise ValueError("--backend sim models the runner; leave out --mover and --realtime")
         if self.backend == "external" and not self.server:
             raise ValueError("--backend external needs --server HOST:PORT")
         if self.auth == "microsoft" and not self.names:

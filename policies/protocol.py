@@ -54,6 +54,8 @@ class Observation:
     trail: NDArray[np.float64]
     """Rows of (tick, x, y, z), one every 20 ticks."""
     atlas: Atlas
+    stuck_actions: "tuple[Action, ...]" = ()
+    """The moves that got stuck since the last observation, in order, stuck-escapes included."""
 
     @property
     def cell(self) -> tuple[int, int]:

@@ -119,6 +119,11 @@ class TravelModel:
         self.relief: Relief = up, down, steep, shore
 
     @property
+    def paces(self) -> Floats:
+        """Seconds per block on the level, indexed [under water, biome]."""
+        return self._paces
+
+    @property
     def brisk_blocks_per_s(self) -> float:
         """The speed over the easier kinds of level ground."""
         return 1 / float(np.quantile(self._paces[:, : len(NAMES)], 0.2))

@@ -7,12 +7,20 @@ from contextlib import AbstractAsyncContextManager
 from fractions import Fraction
 from typing import Protocol
 
+from biome.atlas import BlankAtlas
 from orchestrator.body import Body
+from orchestrator.errors import UserError
 from orchestrator.events import Logger
-from orchestrator.experiment import Ticket
+from orchestrator.experiment import Mode, Ticket
 from orchestrator.fleet import Fleet
 from orchestrator.landscape import Landscape, Point, open_landscape
 from orchestrator.setup import Setup
+from orchestrator.view import SightView, View
+
+UNSEEN_WORLD = (
+    "--mode los draws its sight lines over the world's terrain, which needs its seed; "
+    "give --seeds what the game's /seed prints (policies are not told it)"
+)
 
 Heat = Sequence[Ticket]
 """Episodes of one seed that are played together in one untouched world."""
@@ -45,6 +53,22 @@ class Backend(ABC):
         if seed is None:
             return None
         return await asyncio.to_thread(open_landscape, seed, self.setup.world)
+
+    async def view(
+        self, ticket: Ticket, mode: Mode, landscape: Landscape | None, start: Point
+    ) -> View:
+        """What the episode's policy may know."""
+        if mode == "complete":
+            return View(ticket, landscape.atlas if landscape else BlankAtlas())
+        if landscape is None:
+            raise UserError(UNSEEN_WORLD)
+        return await asyncio.to_thread(self.sight, ticket, landscape, start)
+
+    def sight(self, ticket: Ticket, landscape: Landscape, start: Point) -> SightView:
+        from biome.sight import TerrainLookout
+
+        lookout = TerrainLookout(landscape.terrain, self.setup.view_distance)
+        return SightView(ticket, lookout, start, exact=self.setup.backend == "embedded")
 
     def heats(self, tickets: Sequence[Ticket]) -> list[Heat]:
         return [[ticket] for ticket in tickets]

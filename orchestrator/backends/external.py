@@ -11,10 +11,11 @@ from mcstatus import JavaServer
 from mcstatus.responses import JavaStatusResponse
 
 from orchestrator.backends.address import Address, parse_address
+from orchestrator.backends.backend import UNSEEN_WORLD
 from orchestrator.backends.door import LOOPBACK_GAP_S, THROTTLED_GAP_S, Door
 from orchestrator.backends.foreign import ForeignVenue
 from orchestrator.backends.live import LiveBackend
-from orchestrator.backends.rcon import open_rcon, read_password
+from orchestrator.backends.rcon import RconConsole, read_password, tried
 from orchestrator.bot import Bot
 from orchestrator.errors import UserError
 from orchestrator.events import Logger
@@ -55,6 +56,7 @@ _LOBBIES: WeakKeyDictionary[Fleet, _Lobby] = WeakKeyDictionary()
 
 @dataclass(kw_only=True)
 class ExternalVenue(ForeignVenue):
+    rcon: RconConsole | None
     joined: set[str]
     """The names with which this run has got in."""
 
@@ -77,15 +79,15 @@ class ExternalVenue(ForeignVenue):
     async def place(
         self, bot: Bot, at: Point | Position, kit: Mapping[str, int]
     ) -> Position | None:
-        if self.console and self.setup.names:
+        if self.rcon and self.setup.names:
             # The name may be a person's, and the kit takes the place of all that they carry.
             laden = f"@a[name={bot.name},tag=!{_TAG},nbt={{Inventory:[{{}}]}}]"
-            if "Test passed" in " ".join(await self.console.run(f"execute if entity {laden}")):
+            if "Test passed" in " ".join(await self.rcon.ask(f"execute if entity {laden}")):
                 raise UserError(
                     f"{bot.name} carries items, which the set-up would destroy; "
                     "put them in a chest, or give --names another player"
                 )
-            await self.console.run(f"tag {bot.name} add {_TAG}")
+            await self.rcon.run(f"tag {bot.name} add {_TAG}")
         return await super().place(bot, at, kit)
 
 
@@ -95,6 +97,7 @@ class External(LiveBackend):
         assert setup.server
         self._address = parse_address(setup.server)
         self._lobby = _LOBBIES.setdefault(fleet, _Lobby())
+        self._rcon: RconConsole | None = None
         self._console: Console | None = None
         self._seats = 0
         self._seated = 0
@@ -127,6 +130,7 @@ class External(LiveBackend):
                 profiles_folder=str(state_folder() / "logins"),
                 may_edit=setup.allow_editing or self._console is not None,
                 console=self._console,
+                rcon=self._rcon,
                 door=door,
                 landscape=landscape,
                 joined=self._joined,
@@ -152,8 +156,8 @@ class External(LiveBackend):
             await asyncio.sleep(_POLL_S)
             status = await self._status(0)
         if password:
-            address = Address(self._address.host, self.setup.rcon_port)
-            self._console = await open_rcon(address, password)
+            self._rcon = RconConsole(Address(self._address.host, self.setup.rcon_port), password)
+            self._console = await tried(self._rcon)
         # A full server may still let a bot in, and if not it says so itself.
         self._seats = len(self.setup.names) or max(1, status.players.max - status.players.online)
         return status
@@ -210,10 +214,12 @@ def _check_seeds(experiment: Experiment) -> None:
     if len(experiment.seeds) > 1:
         raise UserError("an outside server has one world; give --seeds only that world's seed")
     blind = [name for name, kind in BUILT_IN.items() if kind.startswith("policies.blind:")]
-    if not experiment.seeds and experiment.mode == "complete":
+    if not experiment.seeds:
+        if experiment.mode == "los":
+            raise UserError(UNSEEN_WORLD)
         for name in experiment.policies:
             if name not in blind:
                 raise UserError(
                     f"{name} reads the map, which needs the world's seed; give --seeds what the "
-                    f"game's /seed prints, or use --mode los, or --policies {','.join(blind)}"
+                    f"game's /seed prints, or use --policies {','.join(blind)}"
                 )

@@ -3,14 +3,13 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from biome.atlas import Atlas
 from orchestrator.errors import PolicyError, UserError
 from orchestrator.events import Logger
 from orchestrator.experiment import Experiment, Ticket
 from orchestrator.hosting.host import Host
 from orchestrator.hosting.local import LocalHost, load_policy
 from orchestrator.hosting.remote import launch_worker
-from policies.protocol import Settings
+from orchestrator.view import View
 from policies.table import BUILT_IN
 
 
@@ -33,11 +32,9 @@ async def check_policies(experiment: Experiment, log: Logger) -> None:
 
 @asynccontextmanager
 async def hosted(
-    ticket: Ticket, experiment: Experiment, atlas: Atlas, log: Logger
+    ticket: Ticket, experiment: Experiment, view: View, log: Logger
 ) -> AsyncIterator[Host]:
-    # Only the settings: the rest of the experiment names the seeds.
-    settings = Settings(**experiment.model_dump(include=set(Settings.model_fields)))
-    briefing = settings, ticket.random_seed("policy"), atlas
+    briefing = experiment.settings(), view.random_seed("policy"), view.atlas
     if ticket.policy in BUILT_IN:
         kind = await load_policy(ticket.policy, experiment.policy_folder)
         yield await LocalHost.brief(kind, *briefing)

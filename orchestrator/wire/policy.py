@@ -38,6 +38,7 @@ class Act(Call[Choice]):
     visited: list[int]
     was_stuck: bool
     last_action: Hop | Waypoints | None
+    stuck_actions: tuple[Hop | Waypoints, ...]
     trail: bytes
     """The float64 rows that are new since the last call."""
 

@@ -14,6 +14,7 @@ from orchestrator.actions import checked_action
 from orchestrator.episode import Episode
 from orchestrator.experiment import Experiment, Ticket
 from orchestrator.hosting.local import LocalHost
+from orchestrator.view import View
 from policies.compass import DIRECTIONS, offset
 from policies.protocol import Settings
 from policies.table import BUILT_IN
@@ -99,11 +100,12 @@ async def _blocks_from(centre, fleet, terrain, name):
     experiment = Experiment(budget_s=30 if name == "route" else 300)
     async with body_on(fleet, terrain, (0, 0), experiment.budget_ticks, view_distance=3) as stack:
         body = stack[1]
-        episode = Episode(Ticket(name, 0, 0), experiment, body, terrain, fleet.log)
+        ticket = Ticket(name, 0, 0)
+        episode = Episode(ticket, experiment, body, View(ticket, terrain), fleet.log)
         host = await LocalHost.brief(POLICIES[name], Settings(), 0, terrain)
 
         async def move():
-            await episode.step(await host.act(episode.observe()))
+            await episode.step(await host.act(await episode.observe()))
             return math.dist(centre, (body.state.x, body.state.z))
 
         near = [math.hypot(*centre)]

@@ -1,0 +1,95 @@
+"""The backend with no server and no bot: a hop-level model of the runner on foot."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from fractions import Fraction
+
+from biome.atlas import UNKNOWN
+from biome.names import IDS, NAMES
+from biome.sight import AtlasLookout
+from orchestrator.backends.backend import Backend
+from orchestrator.body import Track
+from orchestrator.events import Logger
+from orchestrator.experiment import Ticket
+from orchestrator.landscape import Landscape, Point
+from orchestrator.view import SightView
+from orchestrator.wire.bridge import BotState, Discovery, Moved, Progress, Waypoint
+from policies.simulator.herd import Herd
+from policies.simulator.sheet import Sheet
+
+_SHEET_TILES = 8
+
+
+class SimBody:
+    rules_applied = True
+    state: BotState
+
+    def __init__(self, herd: Herd, log: Logger) -> None:
+        self.track = Track(log)
+        self._herd = herd
+        self._catch_up()
+
+    async def move(self, waypoints: Sequence[Waypoint], until_biome: str | None) -> Moved:
+        until = None if until_biome is None else IDS[until_biome]
+        # In a thread, since the walk may have to make new tiles of the map.
+        await asyncio.to_thread(self._herd.move, {0: (waypoints, until)})
+        return self._catch_up()
+
+    def _catch_up(self) -> Moved:
+        herd, track = self._herd, self.track
+        rows = herd.trail(0)[len(track.trail) :].tolist()
+        track.add(
+            Progress(
+                bot="sim",
+                trail=[(tick, round(x, 2), round(y, 2), round(z, 2)) for tick, x, y, z, _ in rows],
+                trail_biomes=[None if row[4] == UNKNOWN else NAMES[int(row[4])] for row in rows],
+                biomes=[
+                    Discovery(name=NAMES[biome], tick=tick, x=x, z=z)
+                    for biome, tick, x, z in herd.discoveries(0)[len(track.biomes) :]
+                ],
+            )
+        )
+        x, y, z, tick, outcome, _ = herd.whereabouts()[0]
+        self.state = moved = Moved(
+            x=x,
+            y=y,
+            z=z,
+            tick=tick,
+            outcome=outcome,
+            corrections=0,
+            chunk_wait_ticks=0,
+            lag_ticks=0,
+        )
+        return moved
+
+
+@dataclass(frozen=True)
+class SimArena:
+    landscape: Landscape
+    random_seed: int
+
+    @asynccontextmanager
+    async def body(
+        self, index: int, start: Point, budget_ticks: int, log: Logger
+    ) -> AsyncIterator[SimBody]:
+        sheet = Sheet(self.landscape.atlas, _SHEET_TILES)
+        place, dice = (start[0] + 0.5, start[1] + 0.5), self.random_seed ^ index
+        yield SimBody(await asyncio.to_thread(Herd, sheet, [place], [dice], budget_ticks), log)
+
+
+class Sim(Backend):
+    def share(self, bots: int) -> Fraction:
+        return Fraction(bots, self.fleet.cores)
+
+    def sight(self, ticket: Ticket, landscape: Landscape, start: Point) -> SightView:
+        lookout = AtlasLookout(landscape.atlas, self.setup.view_distance)
+        return SightView(ticket, lookout, start, exact=False)
+
+    @asynccontextmanager
+    async def arena(
+        self, landscape: Landscape | None, starts: Sequence[Point], random_seed: int
+    ) -> AsyncIterator[SimArena]:
+        assert landscape, "the simulator is always given a seed"
+        yield SimArena(landscape, random_seed)

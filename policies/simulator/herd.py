@@ -1,0 +1,128 @@
+"""Simulated bots on one map. Each has its own clock, and none gets in another's way."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple, Protocol
+
+import numpy as np
+
+from biome.atlas import CELL_BLOCKS, UNKNOWN
+from biome.names import NAMES
+from policies.protocol import TICKS_PER_S
+from policies.simulator.delays import Delays, as_measured
+from policies.simulator.sheet import Sheet
+from policies.simulator.walking import (
+    ARRIVED,
+    BOT,
+    BUDGET,
+    NO_BIOME,
+    SETTING_OUT,
+    STUCK,
+    Doubles,
+    walk,
+)
+from policies.travel import WATER_LEVEL, on_foot
+
+Outcome = Literal["arrived", "stuck", "budget"]
+_OUTCOMES: dict[int, Outcome] = {STUCK: "stuck", BUDGET: "budget"}
+_MARGIN_CELLS = 2
+
+
+class Leg(Protocol):
+    @property
+    def x(self) -> float: ...
+    @property
+    def z(self) -> float: ...
+    @property
+    def tolerance(self) -> float: ...
+    @property
+    def limit_ticks(self) -> int: ...
+
+
+Move = tuple[Sequence[Leg], int | None]
+"""Legs to walk in order, and the biome on entering which the move ends early."""
+
+
+class Whereabouts(NamedTuple):
+    x: float
+    y: float
+    z: float
+    tick: int
+    outcome: Outcome
+    """Of the last move."""
+    visited: int
+    """With bit n for biome n."""
+
+
+class Herd:
+    def __init__(
+        self,
+        sheet: Sheet,
+        starts: Sequence[tuple[float, float]],
+        random_seeds: Sequence[int],
+        budget_ticks: int,
+        delays: Delays | None = None,
+    ) -> None:
+        self._sheet = sheet
+        self._budget_s = budget_ticks / TICKS_PER_S
+        self._model = on_foot().paces, on_foot().relief, delays or as_measured()
+        self._bots = np.zeros(len(starts), BOT)
+        self._trails = np.empty((len(starts), budget_ticks // TICKS_PER_S + 1, 5))
+        self._entries = np.full((len(starts), len(NAMES), 3), np.nan)
+        self._bots["dice"], self._bots["rows"] = random_seeds, 1
+        self._status = self._bots["status"]
+        self._orders = self._bots[
+            ["goal_x", "goal_z", "tolerance", "limit_s", "status", "until_biome"]
+        ]
+        self._states = self._bots[["x", "y", "z", "seconds", "status", "visited"]]
+        for index, (x, z) in enumerate(starts):
+            cell = int(x // CELL_BLOCKS), int(z // CELL_BLOCKS), 1, 1
+            biome = int(sheet.surface(*cell)[0, 0])
+            y = float(np.fmax(sheet.heights(*cell)[0, 0], WATER_LEVEL))
+            self._states[index] = x, y, z, 0, ARRIVED, 0 if biome == UNKNOWN else 1 << biome
+            self._trails[index, 0] = 0, x, y, z, biome
+            if biome != UNKNOWN:
+                self._entries[index, biome] = 0, x, z
+
+    def move(self, moves: Mapping[int, Move]) -> None:
+        """Make one move with each of these bots."""
+        sheet, leg = self._sheet, 0
+        while moves:
+            for index, (legs, until) in moves.items():
+                to, biome = legs[leg], NO_BIOME if until is None else until
+                limit_s = to.limit_ticks / TICKS_PER_S
+                self._orders[index] = to.x, to.z, to.tolerance, limit_s, SETTING_OUT, biome
+            while (lost := self._walk()) >= 0:
+                x, z = (int(self._bots[axis][lost] // CELL_BLOCKS) - _MARGIN_CELLS for axis in "xz")
+                sheet.cover(x, z, 2 * _MARGIN_CELLS + 1, 2 * _MARGIN_CELLS + 1)
+            leg += 1
+            moves = {
+                index: move
+                for index, move in moves.items()
+                if leg < len(move[0]) and self._status[index] == ARRIVED
+            }
+
+    def whereabouts(self) -> list[Whereabouts]:
+        return [
+            Whereabouts(
+                x, y, z, round(seconds * TICKS_PER_S), _OUTCOMES.get(status, "arrived"), bits
+            )
+            for x, y, z, seconds, status, bits in self._states.tolist()
+        ]
+
+    def trail(self, index: int) -> Doubles:
+        """Rows of (tick, x, y, z, biome), one a second."""
+        return self._trails[index, : self._bots["rows"][index]]
+
+    def discoveries(self, index: int) -> list[tuple[int, int, float, float]]:
+        """The (biome, tick, x, z) of each first entry, in order."""
+        entries = self._entries[index]
+        order = np.argsort(entries[:, 0])[: np.isfinite(entries[:, 0]).sum()].tolist()
+        return [
+            (biome, round(seconds * TICKS_PER_S), x, z)
+            for biome, (seconds, x, z) in zip(order, entries[order].tolist(), strict=True)
+        ]
+
+    def _walk(self) -> int:
+        sheet = self._sheet
+        arrays = sheet.biomes, sheet.ground, sheet.filled, sheet.cell_x, sheet.cell_z
+        return walk(self._bots, self._trails, self._entries, self._budget_s, arrays, *self._model)
