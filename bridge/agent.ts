@@ -42,7 +42,8 @@ export class Agent {
     return findGround(body.grid, body.bot.registry, x, z)
   }
 
-  async start({ at, budget_ticks }: Start): Promise<BotState> {
+  /** Wait until the bot is at `at`, or anywhere, with the chunks round it. */
+  async arrive(at: Position | null): Promise<Body> {
     const { body } = await this.joined
     const placed = () => {
       const to = body.motion.lastTeleport
@@ -53,6 +54,11 @@ export class Agent {
       placed,
       START_VIEW_BLOCKS,
     )
+    return body
+  }
+
+  async start({ at, budget_ticks }: Start): Promise<BotState> {
+    const body = await this.arrive(at)
     body.journal = new Journal(body, budget_ticks, (progress) =>
       this.#emit('progress', { bot: this.#name, ...progress }),
     )

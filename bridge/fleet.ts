@@ -1,7 +1,8 @@
 // The bots of this process by name, and the table of calls that reach them.
 import { Agent } from './agent.ts'
+import { drivingCalls } from './driving/driver.ts'
 import type { FindGround, Join, Leave, Move, Start } from './messages.ts'
-import { serveOrchestrator } from './wire.ts'
+import { serveOrchestrator, type Wire } from './wire.ts'
 
 export function serveFleet(): void {
   const agents = new Map<string, Agent>()
@@ -30,9 +31,10 @@ export function serveFleet(): void {
     await agent?.leave()
   }
 
-  const wire = serveOrchestrator({
+  const wire: Wire = serveOrchestrator({
     join,
     leave,
+    ...drivingCalls(named, (event, args) => wire.emit(event, args)),
     find_ground: (request: FindGround) => named(request.bot).findGround(request),
     start: (request: Start) => named(request.bot).start(request),
     move: (request: Move) => named(request.bot).move(request),

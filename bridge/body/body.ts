@@ -126,6 +126,11 @@ export class Body implements Rider, Ticker {
     if (!this.hasChunk) throw new Error(`the world has no chunk at ${player.x}, ${player.z}`)
   }
 
+  /** Throw the reason, if the bot is lost. */
+  checkLink(): void {
+    this.#link.check()
+  }
+
   act(): void {
     const { player, controls } = this
     if (this.motion.placed && this.health > 0) {

@@ -58,6 +58,12 @@ export class Chunks implements BlockGrid {
     return column.blocks((y - this.minY) >> 4)[blockIndex(x, y, z)]
   }
 
+  /** The states of the section that holds `y`, by `y << 8 | z << 4 | x`. Only to be read. */
+  sectionAt(chunkX: number, y: number, chunkZ: number): Uint16Array | undefined {
+    if (y < this.minY || y >= this.endY) return undefined
+    return this.#column(chunkX, chunkZ)?.blocks((y - this.minY) >> 4)
+  }
+
   setState(x: number, y: number, z: number, state: number): void {
     if (y < this.minY || y >= this.endY) return
     this.#column(x >> 4, z >> 4)?.setBlock((y - this.minY) >> 4, blockIndex(x, y, z), state)

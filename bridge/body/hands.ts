@@ -10,6 +10,7 @@ import { Kit } from './kit.ts'
 
 /** From the eyes to the nearest point of the block, in survival. */
 const REACH_BLOCKS = 4.5
+const ATTACK = 1
 const DIG = { start: 0, abort: 1, finish: 2 }
 /** The way that each face of a block looks, in the protocol's order. */
 const FACES = [
@@ -54,7 +55,7 @@ export class PlayerHands implements Hands {
     return this.#body.mayEdit ? this.kit.bestTool(state).ticks : Infinity
   }
 
-  dig(x: number, y: number, z: number): boolean {
+  dig(x: number, y: number, z: number, tool: 'best' | 'held' = 'best'): boolean {
     const { grid, blocks, player, tick } = this.#body
     const state = grid.stateAt(x, y, z)
     const flags = blocks.flagsOf(state)
@@ -63,11 +64,14 @@ export class PlayerHands implements Hands {
     if (flags & IS_AIR) return true
     if (!this.#reaches(x, y, z)) return false
 
-    const ticksNow = this.kit.digTicksNow(state, player)
+    const ticksNow =
+      tool === 'best'
+        ? this.kit.digTicksNow(state, player)
+        : this.kit.digTicksWithHeld(state, player)
     let digging = this.#digging
     if (digging?.state !== state || !isAt(digging.location, x, y, z)) {
       this.#abort()
-      this.kit.hold(this.kit.bestTool(state).item)
+      if (tool === 'best') this.kit.hold(this.kit.bestTool(state).item)
       const face = this.#nearestFace(x, y, z)
       digging = { location: { x, y, z }, state, face, startTick: tick, lastTick: tick, progress: 0 }
       this.#digging = digging
@@ -97,19 +101,30 @@ export class PlayerHands implements Hands {
     const [dx, dy, dz] = FACES[face]
     this.#abort()
     this.kit.hold(item)
-    this.#send('block_place', {
-      hand: 0,
-      location: { x: x - dx, y: y - dy, z: z - dz },
-      direction: face,
-      cursorX: (1 + dx) / 2,
-      cursorY: (1 + dy) / 2,
-      cursorZ: (1 + dz) / 2,
-      insideBlock: false,
-      worldBorderHit: false,
-    })
+    this.click([x - dx, y - dy, z - dz], face, [(1 + dx) / 2, (1 + dy) / 2, (1 + dz) / 2])
     this.kit.spendHeld()
     grid.change(x, y, z, bot.registry.blocksByName[item.name].defaultState)
     return true
+  }
+
+  /** Right-click a block's face, at a point that counts from its corner. Nothing is predicted. */
+  click([x, y, z]: number[], face: number, [cursorX, cursorY, cursorZ]: number[]): void {
+    if (!this.#body.mayEdit) return
+    this.#send('block_place', {
+      hand: 0,
+      location: { x, y, z },
+      direction: face,
+      cursorX,
+      cursorY,
+      cursorZ,
+      insideBlock: false,
+      worldBorderHit: false,
+    })
+  }
+
+  /** Swing at an entity with the held item. */
+  hit({ id }: { id: number }): void {
+    this.#send('use_entity', { target: id, mouse: ATTACK, sneaking: false })
   }
 
   /** Give up a block that was not dug in this tick. Says whether the server was told anything. */

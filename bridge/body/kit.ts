@@ -55,6 +55,10 @@ export class Kit {
     return best
   }
 
+  digTicksWithHeld(state: number, footing: Footing): number {
+    return this.#digTicks(state, this.#bot.heldItem, footing)
+  }
+
   digTicksNow(state: number, footing: Footing): number {
     const { item, ticks } = this.bestTool(state)
     return footing.onGround && !footing.eyesInWater ? ticks : this.#digTicks(state, item, footing)

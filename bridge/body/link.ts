@@ -9,14 +9,18 @@ import { Splitter } from './splitter.ts'
 
 /** Of mineflayer's own. The body takes the place of its physics, blocks and digging. */
 const PLUGINS = [
+  'chat',
   'entities',
+  'experience',
   'game',
   'health',
   'inventory',
   'kick',
+  'rain',
   'resource_pack',
   'settings',
   'simple_inventory',
+  'time',
 ]
 const OLDEST_VERSION = '1.18'
 /** A Microsoft login waits for a person to type a code, which lasts a quarter of an hour. */

@@ -108,9 +108,10 @@ export class Physics {
     const crawling = player.height === SWIMMING_HEIGHT && !player.inWater
     const slow =
       !player.swimming && (controls.sneak || crawling || player.height === CROUCHING_HEIGHT)
-    const ahead = +controls.forward - +controls.back
-    const aside = +controls.left - +controls.right
-    const effort = slow ? f32(0.3 * 0.98) : ahead && aside ? Math.SQRT1_2 : f32(0.98)
+    const ahead = (+controls.forward - +controls.back) * controls.aheadShare
+    const aside = (+controls.left - +controls.right) * controls.asideShare
+    const most = ahead && aside ? Math.sqrt(1 / (ahead * ahead + aside * aside)) : 1
+    const effort = slow ? f32(0.3 * 0.98) : Math.min(most, f32(0.98))
     if (controls.yaw !== this.yaw) {
       this.yaw = controls.yaw
       this.sin = Math.sin(controls.yaw)

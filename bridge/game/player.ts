@@ -16,6 +16,9 @@ export class Controls {
   jump = false
   sprint = false
   sneak = false
+  /** How far a stick is pushed ahead or back, and to a side. A key goes all the way. */
+  aheadShare = 1.0
+  asideShare = 1.0
   /** Radians: 0 faces -z and π/2 faces -x. */
   yaw = 0.0
   /** Radians: positive looks up. */
@@ -25,6 +28,17 @@ export class Controls {
   release(): void {
     this.forward = this.back = this.left = this.right = false
     this.jump = this.sprint = this.sneak = false
+    this.aheadShare = this.asideShare = 1
+  }
+
+  /** Walk as with a stick, from -1 to 1 each way. */
+  push(ahead: number, right: number): void {
+    this.forward = ahead > 0
+    this.back = ahead < 0
+    this.right = right > 0
+    this.left = right < 0
+    this.aheadShare = Math.abs(ahead)
+    this.asideShare = Math.abs(right)
   }
 
   /** Turn to face along a horizontal direction. */

@@ -1,0 +1,123 @@
+// Plays a schedule of inputs on a body, as a person at the keyboard would.
+import type { Activity } from '../activities/activity.ts'
+import type { Body } from '../body/body.ts'
+import { Collider } from '../game/collision.ts'
+import { inDegrees, inRadians } from './angles.ts'
+import { Buttons } from './buttons.ts'
+import type { Input, Plan, Triple } from './messages.ts'
+import { REST, Schedule } from './schedule.ts'
+
+interface Wait {
+  untilTick: number
+  resolve(): void
+  reject(error: unknown): void
+}
+
+export class Pilot implements Activity<'done'> {
+  readonly #body: Body
+  readonly #lockstep: boolean
+  readonly #buttons: Buttons
+  readonly #collider: Collider
+  #schedule = new Schedule()
+  #wait: Wait | undefined
+  #flying = false
+
+  constructor(body: Body, lockstep: boolean) {
+    this.#body = body
+    this.#lockstep = lockstep
+    this.#buttons = new Buttons(body)
+    this.#collider = new Collider(body.grid, body.blocks)
+  }
+
+  follow(plan: Plan): void {
+    const body = this.#body
+    if (body.health <= 0) return
+    this.#schedule.replace(plan, body.tick, inDegrees(body.controls))
+    if (!this.#lockstep) this.#fly()
+  }
+
+  /** Resolves after so many ticks, or at death. */
+  pass(ticks: number): Promise<void> {
+    if (this.#wait) throw new Error('the bot has not finished its last step')
+    return new Promise((resolve, reject) => {
+      this.#wait = { untilTick: this.#body.tick + ticks, resolve, reject }
+      try {
+        this.#fly()
+      } catch (error) {
+        this.#endWait()?.reject(error)
+      }
+    })
+  }
+
+  /** Drop the plan, and wait until the body is free for something else. */
+  async land(): Promise<void> {
+    this.#schedule = new Schedule()
+    if (this.#flying) await this.pass(1)
+  }
+
+  steer(): void {
+    const { bot, controls, player, tick } = this.#body
+    const input = this.#schedule.at(tick)
+    this.#press(input ?? REST)
+    if (!input) controls.jump = player.inWater // Tread water.
+    for (const line of [...this.#schedule.takeUnsaid(), input?.chat]) if (line) bot.chat(line)
+    // What waits on this goes on after the tick, which runs in one piece.
+    if (!this.#lockstep && this.#wait && tick + 1 >= this.#wait.untilTick) {
+      this.#endWait()?.resolve()
+    }
+  }
+
+  outcome(): 'done' | undefined {
+    const { tick } = this.#body
+    if (this.#wait && tick < this.#wait.untilTick) return undefined
+    const active = this.#schedule.at(tick) || this.#buttons.held
+    return this.#lockstep || !active ? 'done' : undefined
+  }
+
+  stop(): void {
+    this.#flying = false
+    if (this.#body.health <= 0) this.#schedule = new Schedule()
+    this.#endWait()?.resolve()
+  }
+
+  #fly(): void {
+    if (this.#flying) return
+    const flight = this.#body.perform(this)
+    this.#flying = this.#body.busy
+    if (!this.#flying) this.stop()
+    flight.catch((error) => {
+      this.#flying = false
+      this.#endWait()?.reject(error)
+    })
+  }
+
+  #endWait(): Wait | undefined {
+    const wait = this.#wait
+    this.#wait = undefined
+    return wait
+  }
+
+  #press(input: Input): void {
+    const { bot, controls } = this.#body
+    if (input.yaw !== null || input.pitch !== null || input.turn || input.tilt) {
+      const now = inDegrees(controls)
+      const yaw = (input.yaw ?? now.yaw) + input.turn
+      Object.assign(controls, inRadians({ yaw, pitch: (input.pitch ?? now.pitch) + input.tilt }))
+    }
+    controls.push(input.forward, input.strafe)
+    controls.jump = input.jump
+    controls.sneak = input.sneak
+    controls.sprint = input.sprint
+    // The game sprints on for as long as a player walks, which would leave no way to slow down.
+    if (!input.sprint) this.#body.player.sprinting = false
+    if (input.hotbar !== null) bot.setQuickBarSlot(input.hotbar)
+    if (input.shift) this.#shift(input.shift)
+    this.#buttons.press(input)
+  }
+
+  #shift([dx, dy, dz]: Triple): void {
+    const { player } = this.#body
+    if (!this.#collider.fits(player, dx, dy, dz)) return
+    player.place(player.x + dx, player.y + dy, player.z + dz)
+  }
+}

@@ -1,0 +1,109 @@
+// The line of sight: the first block or entity under the crosshair.
+import type { Entity } from 'prismarine-entity'
+import type { Body } from '../body/body.ts'
+import { AIR, SOLID } from '../game/blocks.ts'
+import { UNLOADED } from '../game/grid.ts'
+import type { Triple } from './messages.ts'
+
+/** The game's data has no outline for what can be walked through, so these stand in. */
+const TUFT = [0.125, 0, 0.125, 0.875, 0.8125, 0.875]
+const FILM = [0, 0, 0, 1, 0.125, 1]
+const FLAT = /^(snow|redstone_wire|pink_petals|leaf_litter)$|(rail|pressure_plate)$/
+const CLEAR = /^(water|lava|bubble_column|light)$/
+const INTANGIBLE = /^(item|experience_orb|arrow|area_effect_cloud|marker)$/
+/** The protocol's face on the low side of x, y and z. The next number is the high side. */
+const LOW_FACES = [4, 0, 2]
+
+export interface Target {
+  distance: number
+  point: Triple
+  face: number
+  cell?: Triple
+  entity?: Entity
+}
+
+type Viewer = Pick<Body, 'bot' | 'grid' | 'blocks' | 'player' | 'controls'>
+
+class Ray {
+  readonly from: Triple
+  readonly along: Triple
+
+  constructor({ player, controls: { yaw, pitch } }: Viewer) {
+    const level = Math.cos(pitch)
+    this.from = [player.x, player.y + player.eyeHeight, player.z]
+    this.along = [-Math.sin(yaw) * level, Math.sin(pitch), -Math.cos(yaw) * level]
+  }
+
+  /** Where it enters a box of six edges that count from `origin`, if nearer than `limit`. */
+  enter(origin: Triple, box: ArrayLike<number>, limit: number): Target | undefined {
+    let [near, far, face] = [-Infinity, limit, 0]
+    for (let axis = 0; axis < 3; axis++) {
+      const offset = origin[axis] - this.from[axis]
+      const step = this.along[axis]
+      const [low, high] = [offset + box[axis], offset + box[axis + 3]]
+      if (step === 0) {
+        if (low > 0 || high <= 0) return undefined
+        continue
+      }
+      const entry = (step > 0 ? low : high) / step
+      if (entry > near) [near, face] = [entry, LOW_FACES[axis] + +(step < 0)]
+      far = Math.min(far, (step > 0 ? high : low) / step)
+    }
+    const distance = Math.max(near, 0)
+    if (distance >= far) return undefined
+    const point = this.from.map((start, axis) => start + distance * this.along[axis]) as Triple
+    return { distance, point, face }
+  }
+}
+
+export function lookingAt(viewer: Viewer, blocks: number): Target | undefined {
+  const ray = new Ray(viewer)
+  let nearest = firstBlock(viewer, ray, blocks)
+  for (const entity of Object.values(viewer.bot.entities)) {
+    if (entity === viewer.bot.entity || INTANGIBLE.test(entity.name ?? 'marker')) continue
+    const { position, width, height } = entity
+    const box = [-width / 2, 0, -width / 2, width / 2, height, width / 2]
+    const hit = ray.enter(position.toArray(), box, nearest?.distance ?? blocks)
+    if (hit) nearest = { ...hit, entity }
+  }
+  return nearest
+}
+
+/** Visits the cells in the order in which the ray crosses them. */
+function firstBlock(viewer: Viewer, ray: Ray, limit: number): Target | undefined {
+  const { from, along } = ray
+  const cell = from.map(Math.floor) as Triple
+  const exits = along.map((step, axis) =>
+    step === 0 ? Infinity : (cell[axis] + +(step > 0) - from[axis]) / step,
+  )
+  for (let travelled = 0; travelled < limit; ) {
+    const state = viewer.grid.stateAt(cell[0], cell[1], cell[2])
+    if (state === UNLOADED) return undefined
+    if (!(viewer.blocks.flagsOf(state) & AIR)) {
+      let hit: Target | undefined
+      for (const box of outline(viewer, state)) {
+        hit = ray.enter(cell, box, hit?.distance ?? limit) ?? hit
+      }
+      if (hit) return { ...hit, cell }
+    }
+    travelled = Math.min(exits[0], exits[1], exits[2])
+    const axis = exits.indexOf(travelled)
+    cell[axis] += Math.sign(along[axis])
+    exits[axis] += 1 / Math.abs(along[axis])
+  }
+  return undefined
+}
+
+function outline({ bot, blocks }: Viewer, state: number): ArrayLike<number>[] {
+  const flags = blocks.flagsOf(state)
+  if (!(flags & SOLID)) {
+    const { name } = bot.registry.blocksByStateId[state]
+    if (CLEAR.test(name)) return []
+    return [FLAT.test(name) ? FILM : TUFT]
+  }
+  const boxes = []
+  for (let at = blocks.boxStart[state]; at < blocks.boxStart[state + 1]; at += 6) {
+    boxes.push(blocks.boxes.subarray(at, at + 6))
+  }
+  return boxes
+}

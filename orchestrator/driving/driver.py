@@ -1,0 +1,85 @@
+"""Raw control of one bot, in either clock."""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+
+from biome.camera import Camera, Frame
+from orchestrator.bot import Bot
+from orchestrator.driving.eye import Eye
+from orchestrator.events import Logger
+from orchestrator.landscape import Point
+from orchestrator.venue import Venue
+from orchestrator.wire.bridge import Position
+from orchestrator.wire.driving import (
+    Plan,
+    Respawn,
+    Scenery,
+    Sensed,
+    Senses,
+    Steer,
+    Step,
+    TakeControl,
+)
+from orchestrator.wire.message import Call
+
+_MAX_UNSEEN_NEWS = 16
+
+
+class Driver:
+    """`steer` may be called at any time, and the other calls one at a time."""
+
+    sensed: Sensed
+    """The latest."""
+
+    def __init__(self, venue: Venue, bot: Bot) -> None:
+        self.venue = venue
+        self.bot = bot
+        self._eye: Eye | None = None
+
+    async def take_control(self, senses: Senses, at: Position | None = None) -> Sensed:
+        """Wait until the bot is where the console has sent it. Call it again to start afresh."""
+        self._eye = Eye(senses.view_chunks) if senses.view_chunks else None
+        if self._eye:
+            self.bot.listen(Scenery, self._eye.note)
+        lockstep = self.venue.setup.lockstep
+        return await self._sense(
+            TakeControl(bot=self.bot.name, at=at, senses=senses, lockstep=lockstep)
+        )
+
+    async def steer(self, plan: Plan) -> None:
+        await self.bot.call(Steer(bot=self.bot.name, plan=plan))
+
+    async def step(self, ticks: int = 1, plan: Plan | None = None) -> Sensed:
+        """Run so many ticks in lockstep, or wait for them in real time. With 0, only sense."""
+        return await self._sense(Step(bot=self.bot.name, plan=plan, ticks=ticks))
+
+    async def respawn(self) -> Sensed:
+        return await self._sense(Respawn(bot=self.bot.name))
+
+    def see(self, camera: Camera) -> Frame:
+        """The view that goes with `sensed`. It takes a while, so call it off the event loop."""
+        assert self._eye, "a camera needs Senses.view_chunks"
+        return self._eye.see(camera, self.sensed)
+
+    async def _sense(self, request: Call[Sensed]) -> Sensed:
+        self.sensed = await self.bot.call(request)
+        if self._eye and self._eye.behind > _MAX_UNSEEN_NEWS:
+            await asyncio.to_thread(self._eye.catch_up)
+        return self.sensed
+
+
+@asynccontextmanager
+async def driven(
+    venue: Venue,
+    index: int,
+    start: Point | Position,
+    kit: Mapping[str, int],
+    senses: Senses,
+    log: Logger,
+) -> AsyncIterator[Driver]:
+    """One of the venue's players, logged in and in place."""
+    async with venue.bot(index, log) as bot:
+        driver = Driver(venue, bot)
+        await driver.take_control(senses, await venue.place(bot, start, kit))
+        yield driver

@@ -1,0 +1,179 @@
+"""Raw control of a body, and what it senses. `bridge/driving/messages.ts` mirrors them.
+
+Angles are the game's degrees: yaw 0 faces +z and 90 faces −x, and pitch 90 looks down.
+"""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from orchestrator.wire.bridge import Position
+from orchestrator.wire.message import Call, Done, Message
+from orchestrator.wire.server import Block, Column
+
+Share = Annotated[float, Field(ge=-1, le=1)]
+
+
+class Input(Message):
+    """What a player's hands do for one tick."""
+
+    forward: Share = 0
+    strafe: Share = 0
+    """To the right."""
+    yaw: float | None = None
+    pitch: float | None = None
+    turn: float = 0
+    """Added to the yaw on each tick, so positive turns right."""
+    tilt: float = 0
+    """Added to the pitch on each tick."""
+    jump: bool = False
+    sneak: bool = False
+    sprint: bool = False
+    attack: bool = False
+    """The left button: dig or hit what is in the line of sight, with the held item."""
+    use: bool = False
+    """The right button: place against or use that block, or else use the held item."""
+    hotbar: Annotated[int, Field(ge=0, le=8)] | None = None
+    chat: str | None = None
+    shift: tuple[Share, Share, Share] | None = None
+    """Move so far in x, y and z at once, if the body fits there."""
+
+
+class Plan(Message):
+    """Inputs for the coming ticks, in place of any that have not run.
+
+    A click, a jump, a look, a slot or a line of chat in a first input that never ran is kept.
+    """
+
+    inputs: list[Input]
+    hold_ticks: int | None = 0
+    """The last input goes on so much longer, less its chat and shift. None is for ever."""
+    from_tick: int | None = None
+    """The tick that the first input was meant for. Those that come too late are passed over."""
+    blend_ticks: int = 0
+    """Walking and looking fade from the old plan into this one over so many ticks."""
+
+
+class Grid(Message):
+    """A box of blocks, both corners included."""
+
+    low: Block
+    high: Block
+    absolute: bool = False
+    """Otherwise the corners count from the block that the feet are in."""
+
+
+class Senses(Message):
+    view_chunks: int = 0
+    """How far round the bot `Scenery` is sent. With 0 there is none."""
+    entity_blocks: float = 64
+    ray_blocks: float = 50
+    grids: list[Grid] = Field(default_factory=list)
+
+
+class Stack(Message):
+    slot: int
+    """0–8 are the hotbar, 9–35 the pack, 36–39 armour from the feet up, 40 the off hand."""
+    name: str
+    count: int
+
+
+class Neighbour(Position):
+    id: int
+    kind: str
+    """Such as `cow`, `player` or `item`."""
+    name: str | None
+    """A player's name, or what a dropped item is."""
+    count: int
+    yaw: float
+    pitch: float
+    velocity: tuple[float, float, float]
+    width: float
+    height: float
+
+
+class Hit(Position):
+    """Where the line of sight ends."""
+
+    distance: float
+    name: str
+    """Of the block, or the entity's kind."""
+    block: Block | None
+    properties: dict[str, str]
+    entity: int | None
+
+
+class Sensed(Position):
+    tick: int
+    """How many the body has run since it joined."""
+    eye_y: float
+    yaw: float
+    pitch: float
+    velocity: tuple[float, float, float]
+    """Blocks per tick."""
+    on_ground: bool
+    in_water: bool
+    health: float
+    food: float
+    air: int
+    experience: int
+    time_of_day: int
+    world_age: int
+    raining: bool
+    hotbar: int
+    inventory: list[Stack]
+    entities: list[Neighbour]
+    """Nearest first."""
+    ray: Hit | None
+    block_at_feet: str | None
+    block_below: str | None
+    grids: list[list[str | None]]
+    """Names along x, then z, then y. None is a block that is not loaded."""
+    chat: list[str]
+    """The lines heard since the last answer."""
+
+
+class Scenery(Message):
+    """Event: what has changed in view. It comes before the `Sensed` that it belongs to."""
+
+    bot: str
+    x: float
+    z: float
+    first_state: int
+    states: list[str]
+    """From `first_state` on, the table that `columns` and `changes` index."""
+    columns: list[Column]
+    gone: list[tuple[int, int]]
+    changes: list[tuple[int, int, int, int]]
+    """x, y, z and the new state."""
+
+
+class TakeControl(Call[Sensed]):
+    """Begin, or begin again, once the bot is at `at` (or anywhere) with its chunks loaded."""
+
+    reply = Sensed
+    bot: str
+    at: Position | None
+    senses: Senses
+    lockstep: bool
+
+
+class Steer(Call[Done]):
+    """Answers at once. In real time the plan starts on the next tick, in lockstep with `Step`."""
+
+    bot: str
+    plan: Plan
+
+
+class Step(Call[Sensed]):
+    """Take up the plan, if any, let so many ticks pass, and sense. Death cuts it short."""
+
+    reply = Sensed
+    bot: str
+    plan: Plan | None
+    ticks: int
+
+
+class Respawn(Call[Sensed]):
+    reply = Sensed
+    bot: str
