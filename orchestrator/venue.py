@@ -12,6 +12,7 @@ from orchestrator.events import Logger
 from orchestrator.landscape import Point
 from orchestrator.rules import GAME_RULES, KIT
 from orchestrator.setup import Setup
+from orchestrator.supervision.child import Child
 from orchestrator.supervision.console import Console
 from orchestrator.supervision.peer import Peer
 from orchestrator.supervision.pool import Pool
@@ -39,6 +40,11 @@ class Venue:
     """The embedded server, which answers queries about `world`."""
     world: str | None = None
 
+    @property
+    def process(self) -> Child | None:
+        """The server, if we started it."""
+        return self.server.child if self.server else None
+
     async def apply_rules(self) -> None:
         if self.console:
             rules = (f"gamerule {name} {value}" for name, value in GAME_RULES.items())
@@ -61,7 +67,7 @@ class Venue:
             may_edit=self.may_edit,
         )
         async with self.bridges.lease() as bridge:
-            bot = Bot(name, bridge, self.server.child if self.server else None)
+            bot = Bot(name, bridge, self.process)
             bridge.admit(name)
             try:
                 bot.listen(Notice, lambda notice: log.warning("notice", text=notice.text))

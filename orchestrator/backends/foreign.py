@@ -35,11 +35,15 @@ class RenamingConsole:
 
     console: Console
 
-    async def run(self, *commands: str) -> list[str]:
-        def rename(rule: re.Match[str]) -> str:
-            return _RENAMED_RULES.get(rule[0]) or re.sub("([A-Z])", r"_\1", rule[0]).lower()
+    async def run(self, *commands: str) -> None:
+        await self.console.run(*map(_with_new_rule_name, commands))
 
-        return await self.console.run(*(re.sub(r"(?<=^gamerule )\w+", rename, c) for c in commands))
+
+def _with_new_rule_name(command: str) -> str:
+    def rename(rule: re.Match[str]) -> str:
+        return _RENAMED_RULES.get(rule[0]) or re.sub("([A-Z])", r"_\1", rule[0]).lower()
+
+    return re.sub(r"(?<=^gamerule )\w+", rename, command)
 
 
 def console_for(version: str, console: Console) -> Console:
@@ -52,9 +56,9 @@ class ForeignVenue(Venue):
     door: Door
     landscape: Landscape | None
 
-    def server_lag_ticks(self) -> int | None:
-        """Ticks that the server has skipped since it started, if we can know."""
-        return None
+    def server_lag_ticks(self) -> int:
+        """Ticks that the server is known to have skipped since it started."""
+        return 0
 
     @asynccontextmanager
     async def bot(self, index: int, log: Logger) -> AsyncIterator[Bot]:
@@ -68,7 +72,7 @@ class ForeignVenue(Venue):
 
 
 class WatchfulBody(BridgeBody):
-    """Notes the server's lag, and stops the run if the world is not that of its seed."""
+    """Adds the server's lag to its own, and stops the run if the world is not that of its seed."""
 
     def __init__(self, venue: ForeignVenue, bot: Bot, log: Logger, *, rules_applied: bool) -> None:
         super().__init__(bot, log, rules_applied=rules_applied)
@@ -80,21 +84,19 @@ class WatchfulBody(BridgeBody):
 
     async def start(self, at: Position | None, budget_ticks: int) -> None:
         await super().start(at, budget_ticks)
-        self._lag_at_start = self._venue.server_lag_ticks() or 0
-        self._review()
+        self._lag_at_start = self._venue.server_lag_ticks()
+        self._check_biomes()
 
     async def move(self, waypoints: Sequence[Waypoint], until_biome: str | None) -> Moved:
         moved = await super().move(waypoints, until_biome)
-        self._review()
+        self._check_biomes()
+        lag_ticks = moved.lag_ticks + self._venue.server_lag_ticks() - self._lag_at_start
+        self.state = moved = moved.model_copy(update={"lag_ticks": lag_ticks})
         return moved
 
-    def _review(self) -> None:
-        if (lag_ticks := self._venue.server_lag_ticks()) is not None:
-            self.server_lag_ticks = lag_ticks - self._lag_at_start
-        if self._venue.landscape:
-            self._check_biomes(self._venue.landscape)
-
-    def _check_biomes(self, landscape: Landscape) -> None:
+    def _check_biomes(self) -> None:
+        if not (landscape := self._venue.landscape):
+            return
         fresh = slice(self._points_checked, None)
         self._points_checked = len(self.track.trail)
         points = zip(self.track.trail[fresh], self.track.trail_biomes[fresh], strict=True)

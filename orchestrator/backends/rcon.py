@@ -26,8 +26,13 @@ class RconConsole:
     password: str = field(repr=False)
     _turn: asyncio.Lock = field(default_factory=asyncio.Lock)
 
-    async def run(self, *commands: str) -> list[str]:
-        """A connection for each call, so a late or long answer cannot be taken for the next one.
+    async def run(self, *commands: str) -> None:
+        await self.ask(*commands)
+
+    async def ask(self, *commands: str) -> list[str]:
+        """The server's answers.
+
+        A connection for each call, so a late or long answer cannot be taken for the next one.
         And one call at a time, since the game collects all its RCON answers in one buffer."""
         check_commands(commands)
         feedback: list[str] = []
@@ -55,9 +60,8 @@ class RconConsole:
         return feedback
 
 
-async def open_rcon(address: Address, password: str) -> Console:
-    """A console that has been tried, and that takes the game rules by their names in 1.20.1."""
-    rcon = RconConsole(address, password)
+async def tried(rcon: RconConsole) -> Console:
+    """The console, shown to work, and taking the game rules by their names in 1.20.1."""
     try:
         await rcon.run()
     except LostError as error:

@@ -21,6 +21,7 @@ COMMANDS = {
     "tail": "print a run's events, and follow them",
     "cancel": "stop one of the daemon's runs",
     "map": "draw a seed's biomes as a PNG, or save them as an .npz",
+    "doctor": "check this machine, and that a backend's server and the bots agree",
 }
 
 

@@ -23,6 +23,7 @@ from orchestrator.experiment import Ticket
 from orchestrator.fleet import Fleet
 from orchestrator.landscape import Landscape, Point
 from orchestrator.setup import Setup
+from orchestrator.supervision.child import Child
 from orchestrator.supervision.pool import Pool
 from orchestrator.venue import Venue
 
@@ -36,6 +37,10 @@ _EXIT_S = 1
 @dataclass(kw_only=True)
 class PaperVenue(ForeignVenue):
     paper: PaperServer
+
+    @property
+    def process(self) -> Child:
+        return self.paper.child
 
     def server_lag_ticks(self) -> int:
         return self.paper.transcript.lag_ticks

@@ -1,0 +1,51 @@
+"""The table of checks, and running it on a backend."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from typing import NamedTuple
+
+from orchestrator.backends.live import LiveBackend
+from orchestrator.conformance import arrival, travel
+from orchestrator.conformance.stage import CheckError, Stage
+from orchestrator.errors import LostError
+from orchestrator.seeds import DEFAULT_SEED
+
+Check = Callable[[Stage], Awaitable[str]]
+"""Says what it saw, or raises CheckError. It gets a new login, in a world that all checks share."""
+
+CHECKS: dict[str, Check] = {
+    "join": arrival.join,
+    "set-up": arrival.set_up,
+    "walk": travel.walk,
+    "swim": travel.swim,
+    "dig": travel.dig,
+    "place": travel.place,
+    "biomes": arrival.biomes,
+    "no corrections": travel.no_corrections,
+}
+
+
+class Verdict(NamedTuple):
+    name: str
+    passed: bool
+    detail: str
+
+
+async def run_checks(
+    backend: LiveBackend, tell: Callable[[Verdict], None], checks: Mapping[str, Check] = CHECKS
+) -> None:
+    """Tell each check's verdict as it comes. One that fails does not stop the rest."""
+    log = backend.fleet.log
+    backend.warm(1)
+    landscape = await backend.landscape(DEFAULT_SEED)
+    assert landscape
+    origin = await asyncio.to_thread(landscape.dry_land)
+    async with backend.arena(landscape, [origin], random_seed=0) as venue:
+        for name, check in checks.items():
+            try:
+                async with venue.bot(0, log) as bot:
+                    detail = await check(Stage(venue, bot, landscape, origin, log))
+            except (CheckError, LostError) as error:
+                tell(Verdict(name, False, str(error)))
+            else:
+                tell(Verdict(name, True, detail))

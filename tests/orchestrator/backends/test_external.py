@@ -1,0 +1,238 @@
+"""Outside servers: flying-squid, which we did not write, and RCON in front of the embedded one."""
+
+import asyncio
+import itertools
+import json
+import socket
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import psutil
+import pytest
+
+from orchestrator.backends import external
+from orchestrator.backends.address import Address
+from orchestrator.backends.rcon import RconConsole, read_password, tried
+from orchestrator.conformance.arrival import visit
+from orchestrator.errors import LostError, UserError
+from orchestrator.experiment import Experiment
+from orchestrator.run import Run
+from orchestrator.setup import Setup
+from orchestrator.store.reader import read_results
+from orchestrator.supervision.child import spawn
+from tests.support.borrowed_world import borrowed_world, listening, rcon_server
+
+PASSWORD = "s3cret pass#é"
+
+
+@asynccontextmanager
+async def squid(fleet, version):
+    """(address, heard), where `heard(word)` gives the rest of each line that starts with it."""
+    script = Path(__file__).parents[2] / "support" / "squid.cjs"
+    lines, ready = [], asyncio.Event()
+
+    def heard(word):
+        return [line.split()[1:] for line in lines if line.startswith(f"{word} ")]
+
+    async with spawn("flying-squid", [(await fleet.node()).binary, script, version]) as child:
+        child.readers += [lines.append, lambda _: heard("port") and ready.set()]
+        await child.guard(ready.wait())
+        yield f"127.0.0.1:{heard('port')[0][0]}", heard
+        child.kill("the test is over")
+
+
+async def play(fleet, folder, server, **options):
+    defaults = {"backend": "external", "server": server, "policies": "straight", "budget_s": 2}
+    run = await Run.create(fleet, Experiment.checked(defaults | options), folder)
+    await run.finish(fleet)
+    return run, list(read_results(run.folder))
+
+
+async def test_bots_play_on_flying_squid_from_where_they_spawn(fleet, tmp_path):
+    async with squid(fleet, "1.21.4") as (server, heard):
+        _, results = await play(fleet, tmp_path, server, bots=3)
+        ends = [complex(float(x), float(z)) for x, z in heard("left")]
+
+    assert len(results) == len({name for name, _ in heard("login")}) == 3
+    assert len({name for (name,) in heard("streaming")}) == 3, "each is sent chunks as it goes"
+    for result in results:
+        assert (result.termination, result.seed, result.rules_applied) == ("budget", None, False)
+        assert [found.name for found in result.biomes] == ["desert"]
+        first, last = (complex(*result.trail[i][1::2]) for i in (0, -1))
+        assert abs(last - first) > 3
+        assert min(abs(last - end) for end in ends) < 3
+    times = [int(time) for _, time in heard("login")]
+    assert min(after - before for before, after in itertools.pairwise(times)) >= 240
+
+
+async def test_what_cannot_work_on_a_server_is_said_at_once(fleet, tmp_path):
+    async with squid(fleet, "1.20.1") as (server, heard):
+        with pytest.raises(UserError, match=r"Banned cannot join .*You are banned here"):
+            await play(fleet, tmp_path, server, names="Banned", bots=3)
+        assert len(heard("login")) == 1
+        with pytest.raises(UserError, match=r"route reads the map.*--seeds"):
+            await play(fleet, tmp_path, server, policies="random,route")
+        with pytest.raises(UserError, match="one world"):
+            await play(fleet, tmp_path, server, seeds="1,2")
+        with pytest.raises(UserError, match="not those of seed 2000: there is desert at"):
+            await play(fleet, tmp_path, server, policies="frontier", seeds="2000")
+        assert not [result for run in tmp_path.iterdir() for result in read_results(run)]
+        _, (result,) = await play(fleet, tmp_path, server, budget_s=1)
+        assert (result.termination, result.biomes[0].name) == ("budget", "desert")
+        assert "in desert" in await visit(fleet.backend(Setup(backend="external", server=server)))
+
+
+async def test_a_server_that_is_not_there_is_named(fleet):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        server = f"127.0.0.1:{closed.getsockname()[1]}"
+        with pytest.raises(UserError, match=f"no Minecraft server answers at {server}"):
+            await fleet.backend(Setup(backend="external", server=server)).prepare()
+
+
+async def test_the_servers_list_decides_who_may_join_and_when(fleet, monkeypatch):
+    monkeypatch.setattr(external, "LOGOUT_S", 0)
+    monkeypatch.setattr(external, "RESTART_S", 0)
+    players = {"max": 3, "online": 1, "sample": [{"name": "Ann", "id": "0"}]}
+    status = {"version": {"name": "1.21", "protocol": 767}, "players": players, "description": ""}
+
+    async def serve(reader, writer):
+        await reader.read(1)
+        text = json.dumps(status).encode().ljust(200)
+        writer.write(b"\xcb\x01\x00\xc8\x01" + text)  # Its length, its id and the text's length.
+        await reader.read()
+
+    def backend(**options):
+        return fleet.backend(Setup(backend="external", server=f"127.0.0.1:{port}", **options))
+
+    async def seats(backend, bots):
+        async with backend.arena(None, [(0, 0)] * bots, 0) as venue:
+            return venue.players
+
+    async with listening(serve) as port:
+        with pytest.raises(UserError, match="ANN is playing"):
+            await backend(names="Bo,ANN").prepare()
+        with pytest.raises(UserError, match="has room for only 2"):
+            await seats(backend(), 3)
+        async with backend(names="Bo").arena(None, [(0, 0)], 0):
+            assert await seats(backend(names="bo,Cy"), 1) == ["Cy"]
+
+        playing = backend()
+        await playing.prepare()
+        status["version"] = {"name": "1.8.9", "protocol": 47}
+        with pytest.raises(UserError, match=r"runs 1\.8\.9"):
+            await backend().prepare()
+        for status in ([], {"version": 1}):  # noqa: B007
+            with pytest.raises(UserError, match="no Minecraft server answers"):
+                await seats(playing, 1)
+
+
+async def test_with_rcon_the_rules_apply_and_the_password_stays_secret(fleet, tmp_path):
+    secret = tmp_path / "mot de passe é.txt"
+    secret.write_bytes(f"\ufeff\r\n{PASSWORD} \r\n\r\n".encode())
+    commands = []
+
+    async def answer(command):
+        commands.append(command)
+        if command.startswith("execute if entity"):
+            return ["Test passed, count: 1" if "name=Hoarder," in command else "Test failed"]
+        return [] if command.startswith("tag ") else await game(command)
+
+    async with (
+        borrowed_world(fleet, 2000, ["Ann", "Hoarder"]) as (port, game),
+        rcon_server(PASSWORD, answer) as rcon_port,
+    ):
+        server, rcon = f"127.0.0.1:{port}", {"rcon_port": rcon_port, "rcon_password_file": secret}
+        options = {"policies": "frontier", "seeds": "2000", "budget_s": 1, **rcon}
+        run, results = await play(fleet, tmp_path / "runs", server, names="Ann", bots=2, **options)
+        with pytest.raises(UserError, match="Hoarder carries items"):
+            await play(fleet, tmp_path / "runs", server, names="Hoarder", **options)
+
+        may_edit = []
+        for more in ({}, {"allow_editing": True}, rcon):
+            backend = fleet.backend(Setup(backend="external", server=server, **more))
+            async with backend.arena(None, [(0, 0)], 0) as venue:
+                may_edit.append(venue.may_edit)
+        assert may_edit == [False, True, True]
+
+    assert [result.rules_applied for result in results] == [True, True]
+    starts = [complex(*result.trail[0][1::2]) for result in results]
+    assert [abs(start) for start in starts] == pytest.approx([250, 250], abs=16)
+    assert abs(starts[0] - starts[1]) > 100, "a name that is used again starts at its own place"
+    assert {"gamerule fallDamage false", "give Ann minecraft:dirt 256"} <= set(commands)
+    assert "clear Hoarder" not in commands
+    children = [(child.cmdline(), child.environ()) for child in psutil.Process().children()]
+    written = [file.read_text() for file in run.folder.iterdir()]
+    assert "s3cret" not in str((children, written, venue))
+
+
+async def test_rcon_tells_its_failures_apart():
+    async def answer(command):
+        if command == "hang up":
+            raise ConnectionError
+        return {"long": "x" * 9_000, "bad": "§cUnknown or incomplete command"}.get(command, command)
+
+    async with rcon_server(PASSWORD, answer) as port:
+        console = RconConsole(Address("127.0.0.1", port), PASSWORD)
+        await console.run("long")
+        assert await console.ask("one", "two") == ["one", "two"]
+        with pytest.raises(LostError, match="refused a command: Unknown"):
+            await console.run("bad")
+        with pytest.raises(ValueError, match="one printable line"):
+            await console.run("one\nstop")
+        with pytest.raises(LostError, match="does not answer"):
+            await console.run("hang up")
+        with pytest.raises(UserError, match="refused the password") as caught:
+            await RconConsole(console.address, "hunter2").run()
+        assert "hunter2" not in str(caught.value)
+
+
+async def test_a_server_that_has_renamed_its_rules_is_given_the_new_names():
+    async def answer(command):
+        heard.append(command)
+        return "Incorrect argument for command" if "doMob" in command else ""
+
+    heard = []
+    async with rcon_server(PASSWORD, answer) as port:
+        console = await tried(RconConsole(Address("127.0.0.1", port), PASSWORD))
+        await console.run("gamerule doMobSpawning false")
+    assert heard[-1] == "gamerule spawn_mobs false"
+
+
+@pytest.mark.parametrize("text", ["", "one\ntwo", "x" * 2_000])
+def test_a_password_file_that_is_not_one_line_is_refused_without_being_shown(tmp_path, text):
+    (tmp_path / "secret").write_text(text)
+    with pytest.raises(UserError, match=r"secret (must hold|is over)"):
+        read_password(tmp_path / "secret")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"names": "Ann, ann"}, "listed twice"),
+        ({"names": "a" * 17}, "17 characters"),
+        ({"names": "@a"}, "not a player's name"),
+        ({"names": ["Ann\nstop"]}, "not a player's name"),
+        ({"names": "Zoë"}, "not a player's name"),
+        ({"auth": "microsoft"}, "needs --names"),
+        ({"rcon_port": 1}, "needs --rcon-password-file"),
+        ({"server": None}, "needs --server"),
+        ({"backend": "embedded"}, "--server needs --backend external"),
+        ({"heap_mb": 512}, "--heap-mb needs --backend paper"),
+        ({"paper_version": "1.8.9"}, "1.20.1 and 1.21.x"),
+        *(
+            ({"server": text}, "HOST:PORT")
+            for text in ("", "25565", "a:b", "a:0", "a:65536", "a b", "http://a", "me@a", "a..b")
+        ),
+    ],
+)
+def test_options_that_cannot_work_are_refused_up_front(options, message):
+    with pytest.raises(UserError, match=message):
+        Setup.checked({"backend": "external", "server": "localhost"} | options)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [(" LocalHost ", "localhost:25565"), ("[::1]:7", "[::1]:7")]
+)
+def test_an_address_is_read_as_people_type_it(typed, meant):
+    assert Setup(backend="external", server=typed).server == meant

@@ -1,0 +1,233 @@
+"""The Paper backend, on a real JVM with a stand-in jar."""
+
+import asyncio
+import itertools
+import json
+import re
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from orchestrator.backends.paper import server
+from orchestrator.backends.paper.instance import offline_uuid
+from orchestrator.errors import UserError
+from orchestrator.events import Events
+from orchestrator.experiment import Experiment
+from orchestrator.fleet import Fleet
+from orchestrator.landscape import Landscape
+from orchestrator.run import Run
+from orchestrator.setup import Setup
+from orchestrator.store.reader import read_results
+from orchestrator.supervision import pool
+from orchestrator.toolchain.java import find_java
+from tests.support.borrowed_world import game_for_stand_ins
+from tests.support.processes import still_running
+from tests.support.stand_in import write_jar
+
+
+@pytest.fixture(autouse=True)
+def _quick_retries(monkeypatch):
+    monkeypatch.setattr(pool, "FIRST_BACKOFF_S", 0)
+
+
+def arena(fleet, stand_in, seed=1, bots=1, **options):
+    backend = fleet.backend(Setup(**stand_in.options(**options)))
+    return backend.arena(Landscape("", seed, None, None), [(0, 0)] * bots, 0)
+
+
+def log_named_in(message):
+    return Path(re.search(r"\(log: (.*?\.log)\)", str(message))[1]).read_text()
+
+
+async def test_a_server_gets_its_files_and_rules_and_leaves_nothing_behind(fleet, stand_in):
+    async with arena(fleet, stand_in, seed=-(2**63), bots=2, chunk_workers=3) as venue:
+        (folder,) = stand_in.instances()
+        lines = (folder / "server.properties").read_text().splitlines()
+        assert {"server-ip=127.0.0.1", f"server-port={venue.port}", "max-players=2"} <= set(lines)
+        assert "worker-threads: 3" in (folder / "config/paper-global.yml").read_text()
+        admitted = json.loads((folder / "whitelist.json").read_text())
+        assert [entry["name"] for entry in admitted] == venue.players
+        jvm = psutil.Process(venue.paper.child.pid)
+        assert "-Xmx64m" in jvm.cmdline()
+
+    assert stand_in.journal("start") == [f"start {-(2**63)} new"]
+    assert {"> gamerule fallDamage false", "> stop"} <= set(stand_in.journal(">"))
+    assert not still_running([jvm])
+    assert not stand_in.instances()
+    assert offline_uuid("Notch") == "b50ad385-829d-3141-a216-7e7d7539ba7f"
+
+
+async def test_the_newest_version_is_given_the_rules_by_their_new_names(fleet, stand_in):
+    stand_in.plant("newest")
+    async with arena(fleet, stand_in) as venue:
+        assert venue.version == "1.21.11"
+    rules = {line.split()[2] for line in stand_in.journal("> gamerule")}
+    assert {"advance_time", "spawn_mobs", "fall_damage", "respawn_radius"} <= rules
+
+
+@pytest.mark.parametrize(
+    ("fault", "starts", "cause", "logged"),
+    [
+        ("offline", 0, "could not download the game", "Failed to download"),
+        ("eula", 0, "eula.txt", "agree to the EULA"),
+        ("memory", 1, "out of memory; raise --heap-mb", "OutOfMemoryError"),
+        ("crash", 4, "exited with code 0: .*planted.*4 times", "unexpected exception"),
+    ],
+)
+async def test_a_failure_to_start_gives_its_cause_and_its_log(
+    fleet, stand_in, fault, starts, cause, logged
+):
+    stand_in.plant(fault, always=True)
+    with pytest.raises(UserError, match=cause) as caught:
+        async with arena(fleet, stand_in):
+            pass
+    assert logged in log_named_in(caught.value)
+    assert len(stand_in.journal("start")) == starts
+
+
+async def test_a_bad_jar_is_told_from_the_wrong_java(fleet, stand_in, tmp_path):
+    code = (stand_in.jar.parent / "StandIn.class").read_bytes()
+    (tmp_path / "cut.jar").write_bytes(stand_in.jar.read_bytes()[:500])
+    write_jar(tmp_path / "empty.jar", {})
+    write_jar(tmp_path / "future.jar", {"StandIn.class": code[:7] + bytes([69]) + code[8:]})
+    causes = {"none": "no file", "cut": "damaged", "empty": "damaged", "future": "run on Java 21"}
+
+    for name, cause in causes.items():
+        with pytest.raises(UserError, match=cause):
+            async with arena(fleet, stand_in, paper_jar=tmp_path / f"{name}.jar"):
+                pass
+
+
+async def test_a_path_that_paper_refuses_or_too_big_a_heap_is_refused_first(
+    fleet, stand_in, tmp_path, monkeypatch
+):
+    with pytest.raises(UserError, match="lower --heap-mb"):
+        await fleet.backend(Setup(**stand_in.options(heap_mb=2**20))).prepare()
+    monkeypatch.setenv("BIOMEFLEET_HOME", str(tmp_path / "c++"))
+    with pytest.raises(UserError, match="set BIOMEFLEET_HOME"):
+        await fleet.backend(Setup(**stand_in.options())).prepare()
+
+
+async def test_java_is_taken_from_the_path_only_if_it_is_21(stand_in, tmp_path, monkeypatch):
+    java = tmp_path / "java"
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    monkeypatch.setenv("JAVA_HOME", "")
+    java.write_text("#!/bin/sh\necho 'Picked up x\nopenjdk version \"21.0.4\" 2024-07-16' >&2")
+    java.chmod(0o755)
+    assert (await find_java(Events().log)).binary == java
+
+    java.write_text(java.read_text().replace("21.0.4", "1.8.0_21"))
+    assert (await find_java(Events().log)).binary != java
+
+
+async def test_two_fleets_that_pick_a_taken_port_each_end_with_their_own_server(
+    stand_in, monkeypatch
+):
+    async def hold(seed):
+        async with Fleet() as fleet, arena(fleet, stand_in, seed) as venue:
+            await both.wait()
+            listening = psutil.Process(venue.paper.child.pid).net_connections()
+            assert [each.laddr.port for each in listening] == [venue.port]
+            assert len(stand_in.instances()) == 2
+            await both.wait()
+            return venue.port
+
+    both, pick = asyncio.Barrier(2), server.free_port
+    with socket.create_server(("127.0.0.1", 0)) as squatter:
+        taken, contested = squatter.getsockname()[1], pick()
+        ports = itertools.chain([taken, taken, contested, contested], iter(pick, None))
+        monkeypatch.setattr(server, "free_port", ports.__next__)
+        first, second = await asyncio.gather(hold(1), hold(2))
+
+    assert len({first, second, taken}) == 3
+    assert stand_in.journal("patch") == ["patch"]
+
+
+async def test_a_killed_daemon_leaves_no_jvm_and_its_world_is_swept_away(fleet, stand_in):
+    script = (
+        "import asyncio, sys\n"
+        "from orchestrator.backends.paper import install, server\n"
+        "from orchestrator.events import Events\n"
+        "from orchestrator.setup import Setup\n"
+        "async def main(log):\n"
+        "    setup = Setup(backend='paper', accept_eula=True, paper_jar=sys.argv[1])\n"
+        "    paper = await install.install_paper(setup, log)\n"
+        "    values = dict(seed=1, view_distance=3, chunk_workers=1)\n"
+        "    async with server.launch_paper(paper, 64, values, [], log) as jvm:\n"
+        "        print(jvm.child.pid, flush=True)\n"
+        "        await asyncio.sleep(60)\n"
+        "asyncio.run(main(Events().log))\n"
+    )
+    daemon = await asyncio.create_subprocess_exec(
+        sys.executable, "-c", script, stand_in.jar, stdout=subprocess.PIPE
+    )
+    jvm = psutil.Process(int(await daemon.stdout.readline()))
+    daemon.kill()
+    await daemon.wait()
+
+    assert not still_running([jvm])
+    (orphan,) = stand_in.instances()
+    async with arena(fleet, stand_in):
+        assert not orphan.exists()
+
+
+def test_as_many_servers_run_at_once_as_memory_and_cores_allow():
+    def at_once(cores, memory_mb, **options):
+        fleet = Fleet()
+        fleet.cores = cores
+        backend = fleet.backend(Setup(backend="paper", **options))
+        backend._memory_mb = memory_mb
+        return int(1 / backend.share(5))
+
+    assert at_once(cores=32, memory_mb=64_000) == 6
+    assert at_once(cores=32, memory_mb=64_000, chunk_workers=1) == 14
+    assert at_once(cores=32, memory_mb=9_000) == 2
+    assert at_once(cores=32, memory_mb=9_000, heap_mb=6_000) == 1
+
+
+def test_a_seeds_bots_share_a_world_but_policies_never_do():
+    experiment = Experiment(
+        backend="paper", policies="random,straight", seeds="1,2", bots=5, instances_per_seed=2
+    )
+    heats = Fleet().backend(experiment).heats(experiment.tickets())
+
+    assert [[ticket.episode for ticket in heat] for heat in heats] == [[0, 2, 4], [1, 3]] * 4
+    assert all(len({ticket[:2] for ticket in heat}) == 1 for heat in heats)
+
+
+async def test_a_run_outlives_its_servers_faults_and_records_their_lag(fleet, stand_in, tmp_path):
+    options = stand_in.options(policies="random,straight", seeds="2000", bots=2, budget_s=1.5)
+    run = await Run.create(fleet, Experiment.checked(options), tmp_path / "runs")
+    faults, events = ["watchdog", "leak", "lag"], []
+
+    def strike(event):
+        events.append(event)
+        if event["event"] == "action" and event["episode"] == 1 and event["tick"] == 0 and faults:
+            stand_in.plant(faults.pop(0))
+
+    async with game_for_stand_ins(fleet) as port:
+        (stand_in.control / "game").write_text(str(port))
+        with run.events.listening(strike):
+            await run.finish(fleet)
+
+    results = list(read_results(run.folder))
+    assert sorted(result.ticket for result in results) == sorted(run.experiment.tickets())
+    for result in results:
+        assert (result.termination, result.ticks, result.rules_applied) == ("budget", 30, True)
+        assert abs(complex(*result.trail[0][1::2])) == pytest.approx(250, abs=16)
+    lags = {(result.policy, result.episode): result.lag_ticks for result in results}
+    assert lags["random", 1] >= 123 > lags["straight", 1]
+    lost = {
+        event["policy"]: event["reason"] for event in events if event["event"] == "episode_lost"
+    }
+    assert "watchdog" in lost["random"]
+    assert "stopped responding" in log_named_in(lost["random"])
+    assert "out of memory" in lost["straight"]
+    assert stand_in.journal("start") == ["start 2000 new"] * 4
+    logins = [int(line.split()[1]) for line in stand_in.journal("login")]
+    assert min(after - before for before, after in itertools.pairwise(logins)) >= 240
+    assert run.manifest.versions["java"].startswith("21")

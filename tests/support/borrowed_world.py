@@ -1,0 +1,100 @@
+"""A world of the embedded server, lent to a stand-in for Paper or for an outside server."""
+
+import asyncio
+import json
+import struct
+from contextlib import asynccontextmanager, suppress
+
+from biome.names import NAMES
+from orchestrator.errors import LostError
+from orchestrator.setup import Setup
+from orchestrator.supervision.console import WorldConsole
+from orchestrator.wire.server import CloseWorld, OpenWorld
+
+
+@asynccontextmanager
+async def borrowed_world(fleet, seed, players):
+    """(port, answer), where `await answer(command)` gives the lines that the game would print."""
+    backend = fleet.backend(Setup(realtime=True, view_distance=3))
+    landscape, world = await backend.landscape(seed), f"lent{next(fleet.serials)}"
+    request = OpenWorld(
+        world=world, terrain=landscape.key, biomes=list(NAMES), players=players, random_seed="1"
+    )
+
+    async def answer(command):
+        lines = []
+        async with turn:
+            server.child.readers.append(lines.append)
+            with suppress(LostError):
+                await WorldConsole(server.console, f"biomefleet:{world}").run(command)
+            server.child.readers.remove(lines.append)
+        return [line.partition("]: ")[2] for line in lines if "players online" not in line]
+
+    turn = asyncio.Lock()
+    async with backend.servers.lease() as server:
+        with server.supplying(landscape):
+            await server.call(request)
+            try:
+                yield server.port, answer
+            finally:
+                await server.tell(CloseWorld(world=world))
+
+
+@asynccontextmanager
+async def listening(serve):
+    """The port of a loopback server whose connections end with it."""
+
+    async def connected(reader, writer):
+        tasks.append(asyncio.current_task())
+        with suppress(asyncio.CancelledError, asyncio.IncompleteReadError, ConnectionError):
+            await serve(reader, writer)
+        writer.close()
+
+    tasks = []
+    async with await asyncio.start_server(connected, "127.0.0.1", 0) as server:
+        try:
+            yield server.sockets[0].getsockname()[1]
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+
+def game_for_stand_ins(fleet):
+    """Gives each StandIn that connects a new world of its seed, for its whitelist."""
+
+    async def serve(reader, writer):
+        seed, whitelist = (await reader.readline()).split(maxsplit=1)
+        players = [entry["name"] for entry in json.loads(whitelist)]
+        async with borrowed_world(fleet, int(seed), players) as (port, answer):
+            writer.write(f"{port}\n".encode())
+            async for command in reader:
+                lines = await answer(command.decode().strip())
+                writer.write("".join(f"{line}\n" for line in (*lines, "")).encode())
+
+    return listening(serve)
+
+
+def rcon_server(password, answer):
+    """As strict as the game's: a read must hold exactly one packet, and long answers are split."""
+
+    async def serve(reader, writer):
+        def send(number, kind, text):
+            packet = struct.pack("<ii", number, kind) + text.encode() + b"\0\0"
+            writer.write(struct.pack("<i", len(packet)) + packet)
+
+        known = False
+        while len(packet := await reader.read(1460)) >= 14:
+            length, number, kind = struct.unpack_from("<iii", packet)
+            if length != len(packet) - 4:
+                return
+            text = packet[12:-2].decode()
+            known = text == password if kind == 3 else known
+            if kind == 3 or not known:
+                send(number if known else -1, 2, "")
+                continue
+            said = "".join(await answer(text))
+            for start in range(0, len(said) or 1, 4096):
+                send(number, 0, said[start : start + 4096])
+
+    return listening(serve)

@@ -1,0 +1,53 @@
+"""The jar that stands in for Paper, compiled from StandIn.java, and the folder that steers it."""
+
+import asyncio
+import subprocess
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from orchestrator.events import Events
+from orchestrator.toolchain.java import find_java
+
+
+def build_jar(folder):
+    javac = asyncio.run(find_java(Events().log)).binary.resolve().with_name("javac")
+    source = Path(__file__).with_name("StandIn.java")
+    subprocess.run([javac, "-J-XX:TieredStopAtLevel=1", "-d", folder, source], check=True)
+    classes = {file.name: file.read_bytes() for file in folder.glob("*.class")}
+    return write_jar(folder / "stand in é.jar", classes)
+
+
+def write_jar(path, classes):
+    with zipfile.ZipFile(path, "w") as jar:
+        jar.writestr("META-INF/MANIFEST.MF", "Manifest-Version: 1.0\nMain-Class: StandIn\n")
+        for name, content in classes.items():
+            jar.writestr(name, content)
+    return path
+
+
+@dataclass
+class StandIn:
+    jar: Path
+    control: Path
+    cache: Path
+    """Paper's part of the cache, which is this test's own."""
+
+    def options(self, **more):
+        return {
+            "backend": "paper",
+            "accept_eula": True,
+            "paper_jar": self.jar,
+            "heap_mb": 64,
+        } | more
+
+    def plant(self, fault, *, always=False):
+        (self.control / f"{fault}{'.always' if always else ''}").touch()
+
+    def journal(self, start):
+        file = self.control / "journal"
+        lines = file.read_text().splitlines() if file.exists() else []
+        return [line for line in lines if line.startswith(start)]
+
+    def instances(self):
+        return list((self.cache / "instances").iterdir())
