@@ -7,12 +7,17 @@ from scipy import ndimage
 from biome.atlas import CELL_BLOCKS
 from policies.compass import DIRECTIONS, toward, wedges
 from policies.novelty import novel_bits, novel_cells, summarise_wedges
-from policies.protocol import Hop, Observation, Policy
+from policies.protocol import Briefing, Hop, Observation, Policy
 
 MIN_REGION_CELLS = 3
 
 
 class _Frontier(Policy):
+    def __init__(self, briefing: Briefing) -> None:
+        super().__init__(briefing)
+        # Compile now, because a real-time clock would run while the first `act` did.
+        summarise_wedges(np.zeros((1, 1), np.uint8), 0, 0, 0, 0)
+
     def _summary(self, observation: Observation) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
         radius = self.settings.frontier_radius
         novel = novel_bits(observation.visited)

@@ -1,9 +1,12 @@
 """The `route` policy: follow the tour leg by leg, and plan again as the episode unfolds."""
 
 import math
+from functools import cache
 
 import numpy as np
 
+from biome.names import NAMES
+from biome.terrain.flat import FlatTerrain
 from policies.compass import DIRECTIONS
 from policies.protocol import TICKS_PER_S, Action, Briefing, Hop, Observation, Policy, Waypoints
 from policies.route.chart import LONGEST_LOOK_S, OVERRUN, Chart, count_in_budget
@@ -11,7 +14,7 @@ from policies.route.frame import Points, blocks_between
 from policies.route.lattice import Surveyor
 from policies.route.leg import Leg, plan_leg
 from policies.route.tour import Tour
-from policies.travel import at_top_speed, on_foot
+from policies.travel import at_top_speed, on_foot, profile
 
 REPLAN_SHARE = 0.4
 """The tour is searched again once this share of the time that it was planned for has gone."""
@@ -32,6 +35,7 @@ class Route(Policy):
 
     def __init__(self, briefing: Briefing) -> None:
         super().__init__(briefing)
+        _compile_kernels()
         self._surveyor = Surveyor(briefing.atlas, on_foot())
         self._first: Observation | None = None
         self._planned_biomes = 0
@@ -71,11 +75,10 @@ class Route(Policy):
         here, goal = _place(now), leg.waypoints[-1]
         if now.was_stuck:
             self._surveyor.setbacks.stuck(here, _headed_for(here, _place(before), leg.waypoints))
-        is_missed = leg.biome is not None and leg.biome not in now.visited
-        is_at_goal = not now.was_stuck or math.dist(here, goal) <= AT_GOAL_BLOCKS
-        if leg.biome is not None and is_missed and is_at_goal:
-            self._surveyor.setbacks.missed(leg.biome, goal)
-        self._setbacks_on_tour += now.was_stuck or is_missed
+        missed = None if leg.biome in now.visited else leg.biome
+        if missed is not None and (not now.was_stuck or math.dist(here, goal) <= AT_GOAL_BLOCKS):
+            self._surveyor.setbacks.missed(missed, goal)
+        self._setbacks_on_tour += now.was_stuck or missed is not None
         rest = self._tour.rest(here, now.visited)
         planned_s = float(rest.seconds[0] - self._tour.seconds[0])
         self._planned_s += planned_s
@@ -124,6 +127,15 @@ class Route(Policy):
         elif math.dist(here, tour.points[-1]) <= self.settings.goal_tolerance + AT_GOAL_BLOCKS:
             return None
         return plan_leg(self._surveyor, here, tour)
+
+
+@cache
+def _compile_kernels() -> None:
+    """Now, because a real-time clock would run while the first `act` compiled them."""
+    flat, origin = FlatTerrain(biome=NAMES[0]), np.zeros(2)
+    tour = Tour(origin[None], np.zeros(1, np.float32), np.zeros(1, np.uint8))
+    plan_leg(Surveyor(flat, on_foot()), origin, tour)
+    on_foot().seconds(profile(flat, (0, 0), (1, 0)))
 
 
 def _place(observation: Observation) -> Points:
