@@ -19,6 +19,8 @@ MAX_BYTES = 1_000_000
 MAX_COURSES = 10_000
 MAX_COURSE_BLOCKS = 10_000
 COLUMNS = ("start_x", "start_y", "start_z", "goal_x", "goal_z")
+# What a spreadsheet shows for a broken or narrow cell is no comment.
+_COMMENT = re.compile(r"#(?!(N/A|[A-Z/0]+[!?]|#{3,7})$)")
 
 
 class Course(NamedTuple):
@@ -45,9 +47,9 @@ def read_courses(path: Path) -> list[Course]:
     try:
         for row in rows:
             cells = [cell.strip() for cell in row]
-            if rows.line_num <= header_line or not any(cells) or cells[0].startswith("#"):
+            if rows.line_num <= header_line or not any(cells) or _COMMENT.match(cells[0]):
                 continue
-            if any(cell and cell[0] != "#" for cell in cells[len(names) :]):
+            if any(cell and not _COMMENT.match(cell) for cell in cells[len(names) :]):
                 raise ValueError("it has more values than the header has names")
             if [_plain(cell) for cell in cells] != names:
                 courses.append(_course(rows.line_num, dict(zip(names, cells, strict=False))))

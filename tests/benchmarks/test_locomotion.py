@@ -38,6 +38,7 @@ def test_courses_read_alike_however_they_were_saved(tmp_path, text):
     [
         ("25,65,122,141,-26", "needs a header"),
         (HEADER, "0 courses"),
+        (f"{HEADER}\n#REF!,65,122,141,0", "start_x is '#REF!'"),
         (f"{HEADER}\n25,65,122,141", "line 2: goal_z is ''"),
         (f"{HEADER}\n1.000,65,122,141,0", "start_x is '1.000'"),
         (f"{HEADER}\n1,000,65,122,141,0", "more values"),

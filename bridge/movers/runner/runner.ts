@@ -81,7 +81,7 @@ export class Runner implements Mover {
       this.corrections = rider.corrections
       if (!this.recover()) return false
     }
-    if (rider.tick < this.resumeTick) return this.flounder()
+    if (rider.tick < this.resumeTick) return this.float()
     if (this.labour?.work()) return true
 
     this.labour = undefined
@@ -183,7 +183,7 @@ export class Runner implements Mover {
   private awaitChunks(): boolean {
     this.resumeTick = this.lastProgress = this.rider.tick + RETRY_TICKS
     this.waitedTicks += RETRY_TICKS
-    return this.waitedTicks <= CHUNK_WAIT_TICKS && this.flounder()
+    return this.waitedTicks <= CHUNK_WAIT_TICKS && this.float()
   }
 
   private drive(): void {
@@ -192,14 +192,20 @@ export class Runner implements Mover {
     this.search.legs.drive(player, this.stride.stride, this.stride.yaw, this.strideTick++, controls)
   }
 
+  private float(): boolean {
+    const { player, controls } = this.rider
+    controls.release()
+    controls.jump = player.inWater || player.inLava
+    return true
+  }
+
   /** With no stride to take, keep afloat and creep, another way after each stall. */
   private flounder(): boolean {
     const { player, controls } = this.rider
     const [goal] = this.waypoints
-    controls.release()
+    this.float()
     controls.face(goal.x - player.x, goal.z - player.z)
     controls.yaw += this.failures * GOLDEN_ANGLE
-    controls.jump = player.inWater || player.inLava
     controls.sneak = !controls.jump
     controls.forward = player.onGround || controls.jump
     return true
