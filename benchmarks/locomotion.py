@@ -15,6 +15,7 @@ from typing import NamedTuple, get_args
 import uvloop
 
 from benchmarks.courses import ARRIVAL_BLOCKS, COLUMNS, Course, read_courses
+from orchestrator.backends.embedded import Embedded
 from orchestrator.errors import LostError, UserError, first_of
 from orchestrator.fleet import Fleet
 from orchestrator.landscape import Landscape, open_landscape
@@ -22,6 +23,11 @@ from orchestrator.rules import limit_ticks
 from orchestrator.setup import Setup
 from orchestrator.wire.bridge import Mover, Position, Waypoint
 from policies.protocol import TICKS_PER_S
+
+HOP_BLOCKS: dict[Mover, float] = {"runner": math.inf, "pathfinder": 50}
+"""The pathfinder's search runs out of time on far goals, so it does better in hops."""
+STUCK_MOVES = 3
+"""A course is given up after so many stuck moves in a row that gain nothing."""
 
 
 class Attempt(NamedTuple):
@@ -40,18 +46,33 @@ async def run_course(
     column = course.start_x, course.start_z
     start = Position(x=course.start_x + 0.5, y=course.start_y, z=course.start_z + 0.5)
     limit = limit_ticks(course.blocks)
-    goal = Waypoint(
-        x=course.goal_x + 0.5, z=course.goal_z + 0.5, tolerance=ARRIVAL_BLOCKS, limit_ticks=limit
-    )
+    goal = course.goal_x + 0.5, course.goal_z + 0.5
     async with (
-        fleet.backend(Setup(mover=mover)).arena(landscape, [column], random_seed=0) as venue,
+        Embedded(fleet, Setup(mover=mover)).arena(landscape, [column], random_seed=0) as venue,
         venue.body(0, column if on_ground else start, limit, fleet.log) as body,
     ):
-        began = body.state
-        ended = await body.move([goal], None)
-    before, after = (math.hypot(goal.x - at.x, goal.z - at.z) for at in (began, ended))
-    ticks = ended.tick if ended.outcome == "arrived" else limit
-    return Attempt(ended.outcome, before - after, ticks, ended.corrections)
+        before = left = math.dist(goal, (body.state.x, body.state.z))
+        outcome, stuck = "arrived", 0
+        while left > ARRIVAL_BLOCKS and outcome in ("arrived", "stuck") and stuck < STUCK_MOVES:
+            moved = await body.move([toward(goal, body.state, HOP_BLOCKS[mover])], None)
+            outcome, was_left, left = moved.outcome, left, math.dist(goal, (moved.x, moved.z))
+            stuck = stuck + 1 if outcome == "stuck" and left > was_left - 1 else 0
+        state = body.state
+    if left <= ARRIVAL_BLOCKS and outcome != "died":
+        return Attempt("arrived", before - left, state.tick, state.corrections)
+    return Attempt(outcome, before - left, limit, state.corrections)
+
+
+def toward(goal: tuple[float, float], at: Position, most_blocks: float) -> Waypoint:
+    dx, dz = goal[0] - at.x, goal[1] - at.z
+    blocks = math.hypot(dx, dz)
+    share = min(1, most_blocks / blocks)
+    return Waypoint(
+        x=at.x + share * dx,
+        z=at.z + share * dz,
+        tolerance=ARRIVAL_BLOCKS,
+        limit_ticks=limit_ticks(share * blocks),
+    )
 
 
 def summary(attempts: Sequence[Attempt]) -> dict[str, float]:
