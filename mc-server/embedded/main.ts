@@ -8,10 +8,18 @@ import { parseArgs } from 'node:util'
 import { serveOrchestrator } from '../../bridge/wire.ts'
 import { runCommand } from './console/console.ts'
 import { log } from './log.ts'
-import type { CloseWorld, GetBlocks, GetPlayer, OpenWorld } from './messages.ts'
+import type {
+  CloseWorld,
+  GetBlocks,
+  GetBox,
+  GetEntities,
+  GetPlacements,
+  GetPlayer,
+  OpenWorld,
+} from './messages.ts'
 import { Connection } from './net/connection.ts'
 import { Login } from './net/login.ts'
-import { blocksAt, census, playerState } from './queries.ts'
+import { blocksAt, blocksIn, census, entities, placements, playerState } from './queries.ts'
 import { Server, type Settings } from './server.ts'
 import { ColumnCache } from './terrain/cache.ts'
 
@@ -51,6 +59,9 @@ const wire = serveOrchestrator({
   close_world: ({ world }: CloseWorld) => server.closeWorld(world),
   get_player: (request: GetPlayer) => playerState(server, request),
   get_blocks: (request: GetBlocks) => blocksAt(server, request),
+  get_box: (request: GetBox) => blocksIn(server, request),
+  get_placements: (request: GetPlacements) => placements(server, request),
+  get_entities: (request: GetEntities) => entities(server, request),
   get_census: () => census(server),
 })
 

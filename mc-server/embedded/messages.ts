@@ -36,9 +36,13 @@ export interface PlayerState {
   x: number
   y: number
   z: number
+  yaw: number
+  pitch: number
   health: number
+  food: number
   air: number
   inventory: Record<string, number>
+  held: string | null
   corrections: Record<string, number>
   loaded_columns: number
   world_tick: number
@@ -55,6 +59,44 @@ export interface Blocks {
 export interface GetBlocks {
   world: string
   at: Block[]
+}
+
+export interface GetBox {
+  world: string
+  low: Block
+  high: Block
+}
+
+export interface Placement {
+  at: Block
+  count: number
+}
+
+export interface Placements {
+  placements: Placement[]
+}
+
+export interface GetPlacements {
+  world: string
+}
+
+export interface EntityState {
+  id: number
+  type: string
+  x: number
+  y: number
+  z: number
+  health: number | null
+  player: string | null
+  items: Record<string, number>
+}
+
+export interface Entities {
+  entities: EntityState[]
+}
+
+export interface GetEntities {
+  world: string
 }
 
 export interface Census {

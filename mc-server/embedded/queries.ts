@@ -1,8 +1,25 @@
 // What the orchestrator may ask about the server's state.
-import type { Blocks, Census, GetBlocks, GetPlayer, PlayerState } from './messages.ts'
+import { Boat } from './entities/boat.ts'
+import { Item } from './entities/item.ts'
+import { nameOf } from './items/stack.ts'
+import type {
+  Blocks,
+  Census,
+  Entities,
+  GetBlocks,
+  GetBox,
+  GetEntities,
+  GetPlacements,
+  GetPlayer,
+  Placements,
+  PlayerState,
+} from './messages.ts'
 import type { Server } from './server.ts'
 import { chunksOf } from './terrain/layer.ts'
 import { blockOf } from './terrain/registry.ts'
+import { Box } from './world/box.ts'
+
+const MAX_BOX_BLOCKS = 2 ** 18
 
 export function playerState(server: Server, { player: name }: GetPlayer): PlayerState {
   const player = server.players.find((each) => each.name === name)
@@ -11,9 +28,13 @@ export function playerState(server: Server, { player: name }: GetPlayer): Player
     x: player.body.x,
     y: player.body.y,
     z: player.body.z,
+    yaw: player.body.yaw,
+    pitch: player.body.pitch,
     health: player.vitals.health,
+    food: player.vitals.hunger.food,
     air: player.vitals.air,
     inventory: player.inventory.counts(),
+    held: nameOf(player.inventory.hand().stack) || null,
     corrections: player.corrections,
     loaded_columns: player.view.loadedColumns,
     world_tick: player.world.ticks,
@@ -25,6 +46,35 @@ export function blocksAt(server: Server, { world, at }: GetBlocks): Promise<Bloc
   return layer.visit(chunksOf(at), () => ({
     names: at.map(([x, y, z]) => blockOf(layer.stateAt(x, y, z))?.name ?? 'void_air'),
   }))
+}
+
+export function blocksIn(server: Server, { world, low, high }: GetBox): Promise<Blocks> {
+  const [a, b] = [low, high].map(([x, y, z]) => ({ x, y, z }))
+  const box = new Box(a, b)
+  if (box.volume > MAX_BOX_BLOCKS) {
+    throw new Error(`the box has ${box.volume} blocks; ask for at most ${MAX_BOX_BLOCKS} at once`)
+  }
+  return blocksAt(server, { world, at: box.blocks() })
+}
+
+export function placements(server: Server, { world }: GetPlacements): Placements {
+  const all = [...server.world(world).placements.values()]
+  return { placements: all.map(({ place: { x, y, z }, count }) => ({ at: [x, y, z], count })) }
+}
+
+export function entities(server: Server, { world }: GetEntities): Entities {
+  return {
+    entities: server.world(world).entities.all.map((entity) => ({
+      id: entity.id,
+      type: entity.type.name,
+      x: entity.body.x,
+      y: entity.body.y,
+      z: entity.body.z,
+      health: entity.health ?? null,
+      player: (entity instanceof Boat ? entity.rower : entity.appearance.owner)?.name ?? null,
+      items: entity instanceof Item ? { [nameOf(entity.stack)]: entity.stack.count } : {},
+    })),
+  }
 }
 
 export function census(server: Server): Census {

@@ -43,7 +43,7 @@ export class Server implements Door {
     return world
   }
 
-  openWorld({ world: name, terrain, biomes, players }: OpenWorld): void {
+  openWorld({ world: name, terrain, biomes, players, random_seed }: OpenWorld): void {
     if (this.worlds.has(name)) throw new Error(`the world ${name} is already open`)
     // The console finds a player whatever the letter case.
     const taken = new Set([...this.#seats.keys()].map((player) => player.toLowerCase()))
@@ -56,7 +56,7 @@ export class Server implements Door {
     }
     const layer = new Layer(this.cache, { name: terrain, biomeIds: biomes.map(biomeId) })
     const { viewChunks, realtime } = this.#settings
-    const world = new World(layer, players, viewChunks, realtime ? Realtime : Lockstep)
+    const world = new World(layer, players, viewChunks, random_seed, realtime ? Realtime : Lockstep)
     this.worlds.set(name, world)
     for (const player of players) this.#seats.set(player, { world })
   }

@@ -51,9 +51,15 @@ class PlayerState(Message):
     x: float
     y: float
     z: float
+    yaw: float
+    pitch: float
+    """The game's degrees."""
     health: float
+    food: int
     air: int
     inventory: dict[str, int]
+    held: str | None
+    """The item in the main hand."""
     corrections: dict[str, int]
     """How often the referee refused the player, by reason."""
     loaded_columns: int
@@ -73,6 +79,55 @@ class GetBlocks(Call[Blocks]):
     reply = Blocks
     world: str
     at: list[Block]
+
+
+class GetBox(Call[Blocks]):
+    """The blocks between two corners, both included: x changes fastest, then z, then y."""
+
+    reply = Blocks
+    world: str
+    low: Block
+    high: Block
+
+
+class Placement(Message):
+    at: Block
+    count: int
+
+
+class Placements(Message):
+    placements: list[Placement]
+
+
+class GetPlacements(Call[Placements]):
+    """How often players have put a block in each place, in the order of each place's first."""
+
+    reply = Placements
+    world: str
+
+
+class EntityState(Message):
+    id: int
+    type: str
+    """Such as `zombie`, `item`, `boat` or `player`."""
+    x: float
+    y: float
+    z: float
+    health: float | None
+    """None for what is not alive. A mob that has died stays for a second, with 0."""
+    player: str | None
+    """A player's name, or that of a boat's rower."""
+    items: dict[str, int]
+    """What a dropped item is."""
+
+
+class Entities(Message):
+    entities: list[EntityState]
+
+
+class GetEntities(Call[Entities]):
+    reply = Entities
+    world: str
 
 
 class Census(Message):

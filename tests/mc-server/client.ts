@@ -26,6 +26,8 @@ export class Client {
     })
     socket.on('error', () => {})
     socket.on('packet', (params, { name }) => this.heard.push([name, params]))
+    socket.on('set_slot', ({ stateId }) => Object.assign(this, { stateId }))
+    socket.on('window_items', ({ stateId, windowId }) => Object.assign(this, { stateId, windowId }))
     socket.on('map_chunk', ({ x, z, chunkData }) => this.chunks.set(`${x},${z}`, chunkData))
     socket.on('unload_chunk', ({ chunkX, chunkZ }) => this.chunks.delete(`${chunkX},${chunkZ}`))
     socket.on('position', ({ x, y, z, teleportId }) => {
@@ -88,6 +90,29 @@ export class Client {
   place([x, y, z], direction = 1, cursorY = 0.5) {
     const cursor = { cursorX: 0.5, cursorY, cursorZ: 0.5, insideBlock: false }
     this.send('block_place', { hand: 0, location: { x, y, z }, direction, ...cursor, sequence: 0 })
+    return this
+  }
+
+  /** In the window that is open, and with no guess at the result. */
+  click(slot, mouseButton = 0, mode = 0) {
+    const guess = { stateId: -1, changedSlots: [], cursorItem: { present: false } }
+    this.send('window_click', { windowId: this.windowId, slot, mouseButton, mode, ...guess })
+    return this
+  }
+
+  /** It takes a tick. */
+  look(yaw, pitch) {
+    this.send('look', { yaw, pitch, onGround: true })
+    return this
+  }
+
+  use() {
+    this.send('use_item', { hand: 0, sequence: 0 })
+    return this
+  }
+
+  hit({ id }) {
+    this.send('use_entity', { target: id, mouse: 1, sneaking: false })
     return this
   }
 

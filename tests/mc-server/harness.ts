@@ -47,7 +47,7 @@ export async function startServer(...args) {
   }
 
   /** A new world whose players have joined at (0.5, 64, 0.5), unless `join` is false. */
-  async function open({ players = 1, terrain = 'flat', join = true } = {}) {
+  async function open({ players = 1, terrain = 'flat', join = true, seed = '1' } = {}) {
     const name = `w${++worlds}`
     const names = Array.from({ length: players }, (_, i) => `${name}_${i}`)
     await wire.call('open_world', {
@@ -55,7 +55,7 @@ export async function startServer(...args) {
       terrain,
       biomes: BIOMES,
       players: names,
-      random_seed: '1',
+      random_seed: seed,
     })
     const bots = []
     for (const each of join ? names : []) bots.push(await Client.join(port, each))
@@ -68,6 +68,8 @@ export async function startServer(...args) {
         run(...commands.map((each) => `execute in biomefleet:${name} run ${each}`)),
       state: (i = 0) => wire.call('get_player', { player: names[i] }),
       blocks: async (...at) => (await wire.call('get_blocks', { world: name, at })).names,
+      entities: async (type) =>
+        (await wire.call('get_entities', { world: name })).entities.filter((each) => each.type === type),
       close: () => wire.call('close_world', { world: name }),
     }
   }
@@ -77,3 +79,12 @@ export async function startServer(...args) {
 
 /** The lockstep server that tests share, each in a world of its own. */
 export const server = await startServer()
+
+/** A world of one bot, who has heard nothing since these commands. */
+export async function worldAfter(...commands) {
+  const world = await server.open()
+  await world.run(...commands)
+  await world.bot.settle()
+  world.bot.heard.length = 0
+  return world
+}

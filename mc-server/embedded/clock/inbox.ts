@@ -63,7 +63,7 @@ export class Inbox {
   applyRest(player: Player, lone: boolean): void {
     const { groups, next } = this.#turns[0]
     for (const packet of groups[next].splice(0)) this.#deferred.push(packet)
-    const shared = lone ? -1 : this.#deferred.findIndex((packet) => !isPrivate(packet))
+    const shared = lone ? -1 : this.#deferred.findIndex((packet) => !isPrivate(player, packet))
     this.#apply(player, shared < 0 ? this.#deferred : this.#deferred.splice(0, shared))
   }
 

@@ -1,8 +1,10 @@
 // The console: one line at a time, each finished and sent to the players before the next begins.
 import { log } from '../log.ts'
 import type { Server } from '../server.ts'
-import { fullName, GameError, named, plainName } from '../terrain/registry.ts'
-import { clear, gamemode, give, kick, kill, teleport } from './player-commands.ts'
+import { codecId, fullName, GameError, named, plainName } from '../terrain/registry.ts'
+import { kill, summon } from './entity-commands.ts'
+import { clear, effect, gamemode, give, item, kick, teleport } from './player-commands.ts'
+import { time, weather } from './sky-commands.ts'
 import { type Command, Source, say } from './source.ts'
 import { CommandSyntaxError, Words } from './words.ts'
 import { difficulty, fill, gamerule, setblock, setworldspawn } from './world-commands.ts'
@@ -26,6 +28,19 @@ const list: Command = (words, { server }) => {
   say('commands.list.players', online, max, server.players.map(({ name }) => name).join(', '))
 }
 
+const broadcast: Command = (words, source) => {
+  const text = words.rest() || words.word()
+  log(`[Not Secure] [Server] ${text}`)
+  for (const world of source.within ? [source.within] : source.server.worlds.values()) {
+    source.touched.add(world)
+    world.sendAll('profileless_chat', {
+      message: JSON.stringify({ text }),
+      type: codecId('chat_type', 'say_command'),
+      name: JSON.stringify({ text: 'Server' }),
+    })
+  }
+}
+
 const stop: Command = async (words, { server }) => {
   words.end()
   say('commands.stop.stopping')
@@ -37,20 +52,26 @@ const stop: Command = async (words, { server }) => {
 const COMMANDS: Record<string, Command> = {
   clear,
   difficulty,
+  effect,
   execute,
   fill,
   gamemode,
   gamerule,
   give,
   help: () => log(`Commands: ${Object.keys(COMMANDS).join(', ')}`),
+  item,
   kick,
   kill,
   list,
+  say: broadcast,
   setblock,
   setworldspawn,
   stop,
+  summon,
   teleport,
+  time,
   tp: teleport,
+  weather,
 }
 
 const dispatch: Command = (words, source) => {

@@ -1,9 +1,11 @@
 // What a command acts on.
+import type { Entity } from '../entities/entity.ts'
 import { log } from '../log.ts'
 import type { Player } from '../player/player.ts'
 import type { Server } from '../server.ts'
 import { GameError, translate } from '../terrain/registry.ts'
 import type { World } from '../world/world.ts'
+import { parseEntityType } from './names.ts'
 import type { Words } from './words.ts'
 
 export type Command = (words: Words, source: Source) => void | Promise<void>
@@ -13,7 +15,11 @@ export function say(key: string, ...values: unknown[]): void {
 }
 
 /** The game's two forms of feedback: one names a lone player, the other counts several. */
-export function sayOf(players: Player[], key: string, values: (who: unknown) => unknown[]): void {
+export function sayOf(
+  players: { name: string }[],
+  key: string,
+  values: (who: unknown) => unknown[],
+): void {
   if (players.length === 1) say(`${key}.single`, ...values(players[0].name))
   else say(`${key}.multiple`, ...values(players.length))
 }
@@ -47,5 +53,20 @@ export class Source {
     if (players.length === 0) throw new GameError(`argument.entity.notfound.${kind}`)
     for (const { world } of players) this.touched.add(world)
     return players
+  }
+
+  /** As `players`, but `@e` takes in every entity, and `@e[type=NAME]` or `[type=!NAME]` some. */
+  entities(words: Words): Entity[] {
+    const selector = /^@e(?:\[ *type *= *(!?)([^\] ,]+) *\])?(?= |$)/.exec(words.rest())
+    if (!selector) return this.players(words, 'entity').map(({ avatar }) => avatar)
+    const [, not, id] = selector
+    const type = words.parsed(() => id && parseEntityType(id))
+    const worlds = this.within ? [this.within] : [...this.server.worlds.values()]
+    const entities = worlds
+      .flatMap((world) => world.entities.all)
+      .filter((entity) => !type || (entity.type.name === type) !== Boolean(not))
+    if (entities.length === 0) throw new GameError('argument.entity.notfound.entity')
+    for (const { world } of entities) this.touched.add(world)
+    return entities
   }
 }

@@ -76,13 +76,14 @@ export class Words {
     return this.oneOf(['true', 'false'], 'parsing.bool.invalid') === 'true'
   }
 
-  integer(lowest = -MAX_INT): number {
+  integer(lowest = -MAX_INT, highest = MAX_INT): number {
     const word = this.word()
     const value = Number(word)
     if (!DECIMAL.test(word)) throw this.refusal('parsing.int.expected')
     if (word.includes('.') || Math.abs(value) > MAX_INT)
       throw this.refusal('parsing.int.invalid', word)
     if (value < lowest) throw this.refusal('argument.integer.low', lowest, value)
+    if (value > highest) throw this.refusal('argument.integer.big', highest, value)
     return value
   }
 

@@ -5,14 +5,15 @@ import type { Point } from '../net/packets.ts'
 import { END_Y, MIN_Y } from '../terrain/column.ts'
 import { chunksOf } from '../terrain/layer.ts'
 import { AIR, blockOf, GameError, parseState, translate } from '../terrain/registry.ts'
+import { Box } from '../world/box.ts'
 import { EDGE_BLOCKS } from '../world/limits.ts'
 import { DIFFICULTIES } from '../world/rules.ts'
 import type { World } from '../world/world.ts'
 import { type Command, say } from './source.ts'
 import type { Words } from './words.ts'
 
-/** Fixed, unlike the game's, so that one line cannot use up the memory that all worlds share. */
-const MAX_FILL_BLOCKS = 32768
+/** No game rule lifts the limit further, so that one line cannot use up the shared memory. */
+const MAX_FILL_BLOCKS = 2 ** 20
 /** The most that a packet's block position holds. */
 const MAX_SPAWN_Y = 2048
 
@@ -22,6 +23,7 @@ export const gamerule: Command = (words, { world }) => {
   const value = typeof world.rules[name] === 'number' ? words.integer() : words.boolean()
   words.end()
   world.rules[name] = value
+  if (name === 'doDaylightCycle') world.sky.sendTime()
   say('commands.gamerule.set', name, value)
 }
 
@@ -65,18 +67,11 @@ export const fill: Command = async (words, { world }) => {
     : words.oneOf(['destroy', 'hollow', 'keep', 'outline', 'replace'])
   const only = mode === 'replace' && !words.done ? blockOf(words.parsed(parseState)) : undefined
   words.end()
-  const [low, high] = [Math.min, Math.max].map((pick) =>
-    (['x', 'y', 'z'] as const).map((axis) => pick(corners[0][axis], corners[1][axis])),
-  )
-  const volume = low.reduce((product, start, axis) => product * (high[axis] - start + 1), 1)
-  if (volume > MAX_FILL_BLOCKS) throw new GameError('commands.fill.toobig', MAX_FILL_BLOCKS, volume)
-  const blocks: Block[] = []
-  for (let y = low[1]; y <= high[1]; y++) {
-    for (let z = low[2]; z <= high[2]; z++)
-      for (let x = low[0]; x <= high[0]; x++) blocks.push([x, y, z])
-  }
-  const changed = await change(world, blocks, (old, block) => {
-    const inside = block.every((at, axis) => at > low[axis] && at < high[axis])
+  const box = new Box(corners[0], corners[1])
+  const limit = Math.min(MAX_FILL_BLOCKS, Number(world.rules.commandModificationBlockLimit))
+  if (box.volume > limit) throw new GameError('commands.fill.toobig', limit, box.volume)
+  const changed = await change(world, box.blocks(), (old, block) => {
+    const inside = box.surrounds(block)
     if (mode === 'hollow' && inside) return AIR
     const spared = (mode === 'outline' && inside) || (mode === 'keep' && old !== AIR)
     return spared || (only && blockOf(old) !== only) ? old : state
@@ -102,13 +97,12 @@ function change(
   return world.layer.visit(chunksOf(blocks), () => {
     const before = blocks.map(([x, y, z]) => world.layer.stateAt(x, y, z))
     if (before.includes(UNLOADED)) throw new GameError('argument.pos.unloaded')
-    let changed = 0
+    const changes: [Point, number][] = []
     for (const [i, [x, y, z]] of blocks.entries()) {
       const state = next(before[i], blocks[i])
-      if (state === before[i]) continue
-      world.setBlock({ x, y, z }, state)
-      changed++
+      if (state !== before[i]) changes.push([{ x, y, z }, state])
     }
-    return changed
+    world.setBlocks(changes)
+    return changes.length
   })
 }

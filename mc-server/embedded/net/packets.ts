@@ -11,12 +11,28 @@ export interface Point {
   z: number
 }
 
-export type Slot = { present: false } | { present: true; itemId: number; itemCount: number }
+interface ItemTags {
+  value?: { Damage?: { value: number } }
+}
+
+export type Slot =
+  { present: false } | { present: true; itemId: number; itemCount: number; nbtData?: ItemTags }
 
 export interface Move extends Partial<Point> {
   yaw?: number
   pitch?: number
   onGround: boolean
+}
+
+export interface VehicleMove extends Point {
+  yaw: number
+  pitch: number
+}
+
+export interface UseEntity {
+  target: number
+  mouse: number
+  sneaking: boolean
 }
 
 export interface Dig {
@@ -37,6 +53,7 @@ export interface Place {
 
 export interface Click {
   windowId: number
+  stateId: number
   slot: number
   mouseButton: number
   mode: number
@@ -61,6 +78,14 @@ export type Packet =
   | { name: 'held_item_slot'; params: { slotId: number } }
   | { name: 'window_click'; params: Click }
   | { name: 'close_window'; params: object }
+  | { name: 'set_creative_slot'; params: { slot: number; item: Slot } }
+  | { name: 'use_item'; params: { hand: number; sequence: number } }
+  | { name: 'use_entity'; params: UseEntity }
+  | { name: 'arm_animation'; params: { hand: number } }
+  | { name: 'vehicle_move'; params: VehicleMove }
+  | { name: 'steer_vehicle'; params: { jump: number } }
+  | { name: 'chat_message'; params: { message: string; timestamp: unknown } }
+  | { name: 'chat_command'; params: { command: string } }
 
 interface Codec {
   sizeOf(value: object, type: 'packet'): number

@@ -1,14 +1,13 @@
 // Breaking blocks, timed by the world's clock.
-import loadBlock from 'prismarine-block'
 import { AIR } from '../../../bridge/game/blocks.ts'
 import { TICK_MS } from '../../../bridge/game/clock.ts'
+import { nameOf } from '../items/stack.ts'
 import type { Point } from '../net/packets.ts'
-import { registry } from '../terrain/registry.ts'
+import { Block, blockOf } from '../terrain/registry.ts'
 import { breakBlock } from '../world/building.ts'
 import type { Foul, Player } from './player.ts'
 import { exists, reaches, remind } from './reach.ts'
 
-const Block = loadBlock(registry as never)
 /** The game allows for lag by taking a client's word from this share of the time on. */
 const TRUSTED_SHARE = 0.7
 
@@ -89,13 +88,22 @@ export class Digging {
   }
 
   #ticksToBreak(location: Point): number {
-    const { world, inventory, gameMode, body } = this.#player
+    const { world, inventory, gameMode, body, effects } = this.#player
     const block = Block.fromStateId(world.stateAt(location), 0)
-    const tool = inventory.inHand()?.item ?? null
-    return block.digTime(tool, gameMode === 'creative', body.eyesInWater, !body.onGround) / TICK_MS
+    const tool = inventory.hand().stack?.item ?? null
+    const creative = gameMode === 'creative'
+    const boosts = effects.byId as never
+    return block.digTime(tool, creative, body.eyesInWater, !body.onGround, [], boosts) / TICK_MS
   }
 
   #break(location: Point): void {
-    breakBlock(this.#player.world, location)
+    const player = this.#player
+    const { world, inventory, mortal, vitals } = player
+    const tool = inventory.hand().stack
+    const { hardness } = blockOf(world.stateAt(location))
+    breakBlock(world, location, { tool, drops: mortal })
+    vitals.hunger.exert(0.005)
+    if (nameOf(tool) === 'shears') player.wearTool(1)
+    else if (hardness) player.wearTool(nameOf(tool).endsWith('_sword') ? 2 : 1)
   }
 }

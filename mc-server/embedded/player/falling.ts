@@ -11,14 +11,14 @@ const CUSHIONS: Record<string, number> = {
 }
 
 /** Call after each accepted move. */
-export function fall({ body, vitals, world }: Player, dy: number): void {
+export function fall({ body, vitals, world, effects }: Player, dy: number): void {
   if (!body.onGround) {
     body.fallDistance = dy > 0 ? 0 : body.fallDistance - dy
     return
   }
-  const excess = body.fallDistance - SAFE_FALL_BLOCKS
+  const excess = body.fallDistance - SAFE_FALL_BLOCKS - effects.level('jump_boost')
   body.fallDistance = 0
-  if (excess <= 0) return
+  if (excess <= 0 || effects.level('slow_falling')) return
   // The move that lands may also be the one that enters shallow water.
   world.physics.liquids.soak(body)
   if (body.inWater) return

@@ -13,12 +13,11 @@ import {
   THORNS,
 } from '../../../bridge/game/blocks.ts'
 import { UNLOADED } from '../../../bridge/game/grid.ts'
-import { MIN_Y } from '../terrain/column.ts'
 import { blockOf, blocks } from '../terrain/registry.ts'
+import { VOID_Y } from '../world/limits.ts'
 import type { Player } from './player.ts'
 import { FREEZING_TICKS, FULL_AIR_TICKS } from './vitals.ts'
 
-const VOID_Y = MIN_Y - 64
 const TOUCH_MARGIN = 1e-7
 const DROWNING_AIR_TICKS = -20
 const LAVA_BURN_TICKS = 300
@@ -88,10 +87,10 @@ export class Hazards {
   }
 
   #breathe(): void {
-    const { body, vitals, mortal } = this.#player
+    const { body, vitals, mortal, effects } = this.#player
     if (!body.eyesInWater || this.#flagsAt(body.eyeHeight) & (BUBBLES_UP | BUBBLES_DOWN)) {
       vitals.air = Math.min(FULL_AIR_TICKS, vitals.air + 4)
-    } else if (mortal && --vitals.air === DROWNING_AIR_TICKS) {
+    } else if (mortal && !effects.level('water_breathing') && --vitals.air === DROWNING_AIR_TICKS) {
       vitals.air = 0
       vitals.hurt('drown', 2)
     }

@@ -1,21 +1,27 @@
 // What each packet from a player does. A new thing for players to do is a new row here.
 import type { Dig, Move, Packet } from '../net/packets.ts'
+import { swap } from '../windows/clicks.ts'
 import { respawn } from './joining.ts'
 import { useOnBlock } from './placing.ts'
 import type { Player } from './player.ts'
+import { useItem } from './using.ts'
 
 type Inputs = {
   [Kind in Packet as Kind['name']]?: (player: Player, params: Kind['params']) => void
 }
+
+/** The bit of `steer_vehicle` that is set while the sneak key is down. */
+const SNEAK_KEY = 2
 
 /** By the `status` of a dig packet. */
 const HAND_ACTIONS: Record<number, (player: Player, dig: Dig) => void> = {
   0: ({ digging }, { location }) => digging.start(location),
   1: ({ digging }) => digging.abort(),
   2: ({ digging }, { location }) => digging.finish(location),
-  3: ({ inventory }) => inventory.takeFromHand(0, Number.POSITIVE_INFINITY),
-  4: ({ inventory }) => inventory.takeFromHand(0, 1),
-  6: ({ inventory }) => inventory.swapHands(),
+  3: ({ inventory }) => inventory.toss(inventory.hand().take()),
+  4: ({ inventory }) => inventory.toss(inventory.hand().take(1)),
+  5: ({ vitals }) => vitals.hunger.stopMeal(),
+  6: ({ inventory }) => swap(inventory.hand(), inventory.offHand),
 }
 
 const move = ({ movement }: Player, params: Move) => movement.move(params)
@@ -34,6 +40,14 @@ const SHARED: Inputs = {
     useOnBlock(player, click)
     acknowledge(player, click.sequence)
   },
+  use_item(player, { hand, sequence }) {
+    useItem(player, hand)
+    acknowledge(player, sequence)
+  },
+  use_entity: ({ combat }, click) => combat.click(click),
+  arm_animation: ({ combat }, { hand }) => combat.swing(hand),
+  vehicle_move: ({ riding }, move) => riding.row(move),
+  chat_message: ({ chat }, { message, timestamp }) => chat.say(message, timestamp),
 }
 
 const INPUTS: Inputs = {
@@ -53,13 +67,18 @@ const INPUTS: Inputs = {
     if (actionId === 'perform_respawn') respawn(player)
   },
   held_item_slot: ({ inventory }, { slotId }) => inventory.select(slotId),
-  window_click: ({ inventory }, click) => inventory.click(click),
-  close_window: ({ inventory }) => inventory.closeWindow(),
+  steer_vehicle({ body, riding }, { jump }) {
+    if (riding.boat) body.sneaking = (jump & SNEAK_KEY) !== 0
+  },
+  window_click: ({ screen }, click) => screen.click(click),
+  close_window: ({ screen }) => screen.close(),
+  set_creative_slot: ({ screen }, { slot, item }) => screen.conjure(slot, item),
+  chat_command: ({ chat }, { command }) => chat.command(command),
 }
 
 /** Whether the packet gives the same result in any order among other players' packets. */
-export function isPrivate({ name }: Packet): boolean {
-  return !(name in SHARED)
+export function isPrivate({ screen }: Player, { name }: Packet): boolean {
+  return !(name in SHARED || (name === 'window_click' && screen.shared))
 }
 
 export function applyInput(player: Player, { name, params }: Packet): void {

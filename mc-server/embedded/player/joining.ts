@@ -58,6 +58,7 @@ export async function join(world: World, name: string, connection: Connection): 
   connection.send('difficulty', { difficulty: world.difficulty, difficultyLocked: false })
   connection.send('held_item_slot', { slot: 0 })
   connection.send('spawn_position', { location: world.spawn.location, angle: 0 })
+  world.sky.greet(player)
   world.sendAll('player_info', listing([player]))
   world.add(player)
   connection.send('player_info', listing(world.players))
@@ -81,6 +82,9 @@ export function respawn(player: Player): void {
 }
 
 function leave(player: Player, reason: string): void {
+  player.riding.leave()
+  player.avatar.gone = true
+  player.avatar.appearance.update()
   player.view.close()
   player.world.remove(player)
   player.world.sendAll('player_remove', { players: [player.uuid] })

@@ -41,7 +41,8 @@ export class Movement {
     { x, y, z }: Point,
     { yaw, pitch }: { yaw: number; pitch: number } = this.#player.body,
   ): void {
-    const { body } = this.#player
+    const { body, riding } = this.#player
+    riding.leave()
     body.place(x, y, z)
     body.yaw = yaw
     body.pitch = pitch
@@ -64,6 +65,7 @@ export class Movement {
     if (this.#awaitsConfirmation || !player.vitals.alive) return
     body.yaw = yaw
     body.pitch = pitch
+    if (player.riding.boat) return
     const dx = x - body.x
     const dy = y - body.y
     const dz = z - body.z
@@ -72,15 +74,16 @@ export class Movement {
       this.#sendBack(foul)
       return
     }
-    player.vitals.exert(this.#exertion(Math.sqrt(dx * dx + dz * dz), dy, move.onGround))
+    player.vitals.hunger.exert(this.#exertion(Math.sqrt(dx * dx + dz * dz), dy, move.onGround))
     body.x = x
     body.y = y
     body.z = z
+    body.vy = dy
     body.onGround = move.onGround
     fall(player, dy)
     const supported = this.#isSupported()
     if (supported) this.#markSupported()
-    this.#floating = !supported && dy >= -SINKING_SPEED
+    this.#floating = !supported && dy >= -SINKING_SPEED && !player.effects.level('levitation')
   }
 
   tick(): void {
@@ -112,8 +115,7 @@ export class Movement {
   }
 
   #exertion(blocks: number, dy: number, lands: boolean): number {
-    const { body, mortal } = this.#player
-    if (!mortal) return 0
+    const { body } = this.#player
     if (body.inWater) return 0.01 * blocks
     if (body.onGround && !lands && dy > 0) return body.sprinting ? 0.2 : 0.05
     return lands && body.sprinting ? 0.1 * blocks : 0

@@ -16,6 +16,7 @@ import { beside, DOWN, FACES, UP } from '../world/faces.ts'
 import type { World } from '../world/world.ts'
 import type { Player } from './player.ts'
 import { exists, reaches, remind } from './reach.ts'
+import { useBlock } from './using.ts'
 
 /** The faces that yaws 0, 90, 180 and 270 look toward. */
 const FACES_BY_YAW = [3, 4, 2, 5]
@@ -25,22 +26,23 @@ export function useOnBlock(player: Player, click: Place): void {
   const { world, inventory } = player
   if (!FACES[click.direction]) throw new Error(`there is no face ${click.direction}`)
   const next = beside(click.location, click.direction)
-  const held = inventory.inHand(click.hand)
+  const inReach = reaches(player, click.location)
+  if (inReach && useBlock(player, click.location)) return
+  const held = inventory.hand(click.hand).stack
   const block = held && named(registry.blocksByName, registry.items[held.item].name)
   const target = isFree(player, click.location) ? click.location : next
-  const inReach = reaches(player, click.location)
   const parts =
     block && inReach && player.mayBuild ? plan(player, click, target, block.defaultState) : []
   const fits = parts.every(
-    ([place, state]) => isFree(player, place) && !hitsPlayer(world, place, state),
+    ([place, state]) => isFree(player, place) && !hitsEntity(world, place, state),
   )
   if (parts.length > 0 && fits) {
     for (const [place, state] of parts) placeBlock(world, place, state)
-    if (player.gameMode !== 'creative') inventory.takeFromHand(click.hand, 1)
+    if (player.gameMode !== 'creative') inventory.hand(click.hand).take(1)
     return
   }
   if (!inReach || block) player.countFoul(inReach ? 'place' : 'reach')
-  inventory.forgetRemote()
+  player.screen.forgetRemote()
   remind(player, click.location)
   remind(player, next)
 }
@@ -88,12 +90,9 @@ function plan(
   return parts
 }
 
-function hitsPlayer({ players }: World, place: Point, state: number): boolean {
+function hitsEntity({ entities }: World, place: Point, state: number): boolean {
   const lone = (x: number, y: number, z: number) =>
     x === place.x && y === place.y && z === place.z ? state : AIR
   const collider = new Collider({ stateAt: lone }, blocks)
-  return players.some(
-    ({ body, gameMode, vitals }) =>
-      vitals.alive && gameMode !== 'spectator' && !collider.fits(body),
-  )
+  return entities.active.some(({ body, bulky }) => bulky && !collider.fits(body))
 }

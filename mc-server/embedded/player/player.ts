@@ -1,11 +1,19 @@
 // A player in a world. Each thing that a player can do or suffer is a part in its own file.
-import { Player as Body } from '../../../bridge/game/player.ts'
+import { newBody } from '../entities/entity.ts'
+import { throwTossed } from '../entities/item.ts'
+import { nameOf } from '../items/stack.ts'
 import type { Connection } from '../net/connection.ts'
 import type { World } from '../world/world.ts'
+import { Avatar } from './avatar.ts'
+import { Chat } from './chat.ts'
+import { Combat } from './combat.ts'
 import { Digging } from './digging.ts'
+import { Effects } from './effects.ts'
 import { Hazards } from './hazards.ts'
 import { Inventory } from './inventory.ts'
 import { Movement } from './movement.ts'
+import { Riding } from './riding.ts'
+import { Screen } from './screen.ts'
 import { View } from './view.ts'
 import { Vitals } from './vitals.ts'
 
@@ -17,6 +25,7 @@ const ABILITIES = { survival: 0, creative: 13, adventure: 0, spectator: 7 }
 /** Paper's default limit is 500 packets a second over 7 seconds. */
 const RATE_WINDOW_TICKS = 140
 const MAX_PACKETS_PER_WINDOW = 3500
+const TOOL = /_(sword|axe|pickaxe|shovel|hoe)$|^(shears|trident)$/
 
 /** Why the referee refused something. */
 export type Foul = 'collision' | 'speed' | 'floating' | 'reach' | 'dig_time' | 'dig' | 'place'
@@ -28,9 +37,15 @@ export class Player {
   /** The entity id, which follows the world's roster. */
   readonly id: number
   readonly connection: Connection
-  readonly body = Object.assign(new Body(), { yaw: 0, pitch: 0, sneaking: false })
+  readonly body = newBody()
+  readonly avatar: Avatar
   readonly view: View
   readonly inventory = new Inventory()
+  readonly screen = new Screen(this)
+  readonly riding = new Riding(this)
+  readonly combat = new Combat(this)
+  readonly effects = new Effects(this)
+  readonly chat = new Chat(this)
   readonly movement = new Movement(this)
   readonly corrections: Partial<Record<Foul, number>> = {}
   vitals = new Vitals(this)
@@ -45,6 +60,7 @@ export class Player {
     this.uuid = uuid
     this.id = world.roster.indexOf(name) + 1
     this.connection = connection
+    this.avatar = new Avatar(this)
     this.view = new View(world.layer, connection, world.viewChunks)
   }
 
@@ -60,6 +76,8 @@ export class Player {
   setGameMode(mode: GameMode): void {
     const gameMode = GAME_MODES.indexOf(mode)
     this.gameMode = mode
+    this.avatar.tick()
+    if (mode === 'spectator') this.riding.leave()
     this.connection.send('game_state_change', { reason: 'change_game_mode', gameMode })
     this.connection.send('abilities', {
       flags: ABILITIES[mode],
@@ -70,6 +88,12 @@ export class Player {
       action: { update_game_mode: true },
       data: [{ uuid: this.uuid, gamemode: gameMode }],
     })
+  }
+
+  /** Spend uses of what the main hand holds, if it is a tool. */
+  wearTool(uses: number): void {
+    const hand = this.inventory.hand()
+    if (this.mortal && TOOL.test(nameOf(hand.stack))) this.inventory.wear(hand, uses)
   }
 
   countFoul(foul: Foul): void {
@@ -87,16 +111,22 @@ export class Player {
     this.digging = new Digging(this)
     this.#hazards = new Hazards(this)
     this.body.sprinting = this.body.sneaking = false
-    this.inventory.forgetRemote()
+    this.avatar.tick()
+    this.screen.forgetRemote()
     this.movement.teleport(this.world.spawn.point())
   }
 
   tick(): void {
     if (this.world.ticks % RATE_WINDOW_TICKS === 0) this.#recentPackets = 0
+    if (this.inventory.tossed.length > 0) throwTossed(this)
     if (!this.vitals.alive) return
+    this.riding.tick()
+    this.screen.tick()
+    this.combat.tick()
     this.movement.tick()
     this.digging.tick()
     this.vitals.tick()
+    this.effects.tick()
     this.#hazards.tick()
   }
 
@@ -104,7 +134,9 @@ export class Player {
   flush(last?: Buffer): void {
     // Clients take their first health as the sign that they have spawned.
     if (!this.view.started) return
-    this.inventory.sendChanges(this.connection)
+    // In company only a tick shows entities, or what a bot saw would depend on the load.
+    if (this.world.players.length === 1) this.world.entities.show()
+    this.screen.sendChanges()
     this.vitals.sendChanges()
     if (last) this.connection.sendFrame(last)
     this.connection.flush()

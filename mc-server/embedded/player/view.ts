@@ -1,9 +1,9 @@
 // The square of chunks that one player has, kept centred on it.
 import type { Chunk } from '../messages.ts'
+import { encodeChanges } from '../net/block-changes.ts'
 import type { Connection } from '../net/connection.ts'
 import type { Point } from '../net/packets.ts'
 import type { Found } from '../terrain/cache.ts'
-import { blockAt } from '../terrain/column.ts'
 import { chunkKey, type Layer } from '../terrain/layer.ts'
 
 export class View {
@@ -101,9 +101,9 @@ export class View {
     if (!column) return
     this.loadedColumns++
     this.#connection.sendFrame(column.frame)
-    for (const [index, type] of this.#layer.editsIn(key) ?? []) {
-      this.#connection.send('block_change', { location: blockAt(chunkX, chunkZ, index), type })
-    }
+    const edits = this.#layer.editsIn(key)
+    if (!edits) return
+    for (const frame of encodeChanges(chunkX, chunkZ, edits)) this.#connection.sendFrame(frame)
   }
 
   #unload([chunkX, chunkZ]: Chunk): void {

@@ -1,40 +1,40 @@
-// Health, breath and death in one life of a player. The food bar stays full.
+// Health, breath and death in one life of a player.
+import type { Entity } from '../entities/entity.ts'
+import { CAUSES, type Cause, Flinch } from '../entities/harm.ts'
+import { scatter } from '../entities/item.ts'
+import { armourOf, throughArmour } from '../items/armour.ts'
+import { nameOf } from '../items/stack.ts'
 import { log } from '../log.ts'
 import { translate } from '../terrain/registry.ts'
+import type { Difficulty } from '../world/rules.ts'
+import { Hunger } from './hunger.ts'
 import type { Player } from './player.ts'
 
 export const FULL_AIR_TICKS = 300
 export const FREEZING_TICKS = 140
 const FULL_HEALTH = 20
-const FULL_FOOD = 20
 const SPAWN_SHIELD_TICKS = 60
-/** After a hit, only a harder one counts for this long, and only by the difference. */
-const HIT_SHIELD_TICKS = 10
-const HEALING_EXHAUSTION = 6
-const EXHAUSTION_PER_SATURATION = 4
+const DEATH_DROP_DELAY_TICKS = 40
+const STANDING_VY = -0.0784
 const AIR_KEY = 1
 const FROZEN_KEY = 7
 const WALK_SPEED = Math.fround(0.1)
-const FROST_SLOWING = 0.05
-const FROST_MODIFIER = '1eaf83ff-7207-4596-b37a-d7a07b3ec4ce'
+const ADD = 0
+const MULTIPLY = 2
+/** What changes the walking speed: frost by its ticks, and two effects by their levels. */
+const SPEED_MODIFIERS = [
+  { uuid: '1eaf83ff-7207-4596-b37a-d7a07b3ec4ce', each: -0.05 / FREEZING_TICKS, operation: ADD },
+  { uuid: '91aeaa56-376b-4498-935b-2f7f68070635', each: 0.2, operation: MULTIPLY },
+  { uuid: '7107de5e-7ce8-4030-940e-514c1f160890', each: -0.15, operation: MULTIPLY },
+]
 
-/** Each cause of harm, as the game's death messages name it, and the rule that turns it off. */
-const RULES = {
-  cactus: undefined,
-  drown: 'drowningDamage',
-  fall: 'fallDamage',
-  freeze: 'freezeDamage',
-  genericKill: undefined,
-  hotFloor: 'fireDamage',
-  inFire: 'fireDamage',
-  inWall: undefined,
-  lava: 'fireDamage',
-  onFire: 'fireDamage',
-  outOfWorld: undefined,
-  sweetBerryBush: undefined,
-} as const
-
-export type Cause = keyof typeof RULES
+/** What a mob's blow comes to. */
+const BY_DIFFICULTY: Record<Difficulty, (amount: number) => number> = {
+  peaceful: () => 0,
+  easy: (amount) => Math.min(amount, amount / 2 + 1),
+  normal: (amount) => amount,
+  hard: (amount) => 1.5 * amount,
+}
 
 export class Vitals {
   health = FULL_HEALTH
@@ -42,63 +42,68 @@ export class Vitals {
   frozenTicks = 0
   /** The age of this life. */
   ticks = 0
+  readonly hunger: Hunger
   readonly #player: Player
-  #saturation = 5
-  #exhaustion = 0
-  #healingTicks = 0
-  #lastHit = { tick: -HIT_SHIELD_TICKS, amount: 0 }
-  readonly #sent = { health: Number.NaN, air: Number.NaN, frozenTicks: 0 }
+  readonly #flinch = new Flinch()
+  readonly #sent = {
+    health: Number.NaN,
+    food: 0,
+    air: Number.NaN,
+    frozenTicks: 0,
+    speed: 0,
+    slowness: 0,
+  }
 
   constructor(player: Player) {
     this.#player = player
+    this.hunger = new Hunger(player)
   }
 
   get alive(): boolean {
     return this.health > 0
   }
 
-  hurt(cause: Cause, amount: number): void {
-    const { world, mortal } = this.#player
-    const rule = RULES[cause]
-    const unavoidable = cause === 'genericKill' || cause === 'outOfWorld'
-    if (!this.alive || amount <= 0 || (rule && !world.rules[rule])) return
-    if (!unavoidable && (!mortal || this.ticks < SPAWN_SHIELD_TICKS)) return
-    const shielded = this.ticks - this.#lastHit.tick < HIT_SHIELD_TICKS
-    const loss = shielded ? amount - this.#lastHit.amount : amount
-    if (loss <= 0) return
-    this.#lastHit = { tick: shielded ? this.#lastHit.tick : this.ticks, amount }
-    this.health = Math.max(0, Math.fround(this.health - loss))
-    if (!this.alive) this.#die(cause)
+  get wounded(): boolean {
+    return this.health < FULL_HEALTH
   }
 
-  /** Spend saturation, which is what makes healing quick. */
-  exert(exhaustion: number): void {
-    this.#exhaustion = Math.min(this.#exhaustion + exhaustion, 40)
+  /** Says whether it counted. */
+  hurt(cause: Cause, amount: number, by?: Entity): boolean {
+    const { world, mortal, avatar, effects, body } = this.#player
+    const { rule } = CAUSES[cause]
+    const unavoidable = cause === 'genericKill' || cause === 'outOfWorld'
+    if (!this.alive || (rule && !world.rules[rule])) return false
+    if (!unavoidable && (!mortal || this.ticks < SPAWN_SHIELD_TICKS)) return false
+    if (rule === 'fireDamage' && effects.level('fire_resistance')) return false
+    if (by && cause !== 'player') amount = BY_DIFFICULTY[world.difficulty](amount)
+    // Knockback starts from the speed that the game's server knows of, which has no walking in it.
+    body.vx = body.vz = 0
+    if (body.onGround) body.vy = STANDING_VY
+    const loss = this.#flinch.suffer(avatar, { cause, amount, by })
+    if (loss === 0) return false
+    this.health = Math.max(
+      0,
+      Math.fround(this.health - (unavoidable ? loss : this.#soften(cause, loss))),
+    )
+    if (!this.alive) this.#die(cause, by)
+    return true
+  }
+
+  heal(amount: number): void {
+    if (this.alive) this.health = Math.min(FULL_HEALTH, Math.fround(this.health + amount))
   }
 
   tick(): void {
-    const { rules, difficulty } = this.#player.world
     this.ticks++
-    if (this.#exhaustion > EXHAUSTION_PER_SATURATION) {
-      this.#exhaustion -= EXHAUSTION_PER_SATURATION
-      this.#saturation = Math.max(0, this.#saturation - 1)
-    }
-    if (this.health === FULL_HEALTH || !rules.naturalRegeneration) {
-      this.#healingTicks = 0
-      return
-    }
-    if (difficulty === 'peaceful' && this.ticks % 20 === 0) this.#heal(1)
-    if (++this.#healingTicks < (this.#saturation > 0 ? 10 : 80)) return
-    const spent =
-      this.#saturation > 0 ? Math.min(this.#saturation, HEALING_EXHAUSTION) : HEALING_EXHAUSTION
-    this.#heal(spent / HEALING_EXHAUSTION)
-    this.exert(spent)
-    this.#healingTicks = 0
+    this.hunger.tick()
   }
 
   sendChanges(): void {
-    const { connection, id } = this.#player
+    const { connection, id, effects } = this.#player
     const { health, air, frozenTicks } = this
+    const { food, saturation } = this.hunger
+    const speed = effects.level('speed')
+    const slowness = effects.level('slowness')
     const sent = this.#sent
     if (air !== sent.air || frozenTicks !== sent.frozenTicks) {
       const metadata = [
@@ -107,35 +112,49 @@ export class Vitals {
       ]
       connection.send('entity_metadata', { entityId: id, metadata })
     }
-    if (frozenTicks !== sent.frozenTicks) {
-      const amount = (-FROST_SLOWING * frozenTicks) / FREEZING_TICKS
-      const modifiers = amount ? [{ uuid: FROST_MODIFIER, amount, operation: 0 }] : []
-      const speed = { name: 'minecraft:generic.movement_speed', value: WALK_SPEED, modifiers }
-      connection.send('entity_update_attributes', { entityId: id, properties: [speed] })
-    }
-    if (health !== sent.health) {
-      connection.send('update_health', {
-        health,
-        food: FULL_FOOD,
-        foodSaturation: this.#saturation,
+    if (frozenTicks !== sent.frozenTicks || speed !== sent.speed || slowness !== sent.slowness) {
+      const modifiers = [frozenTicks, speed, slowness].flatMap((times, i) => {
+        const { uuid, each, operation } = SPEED_MODIFIERS[i]
+        return times ? [{ uuid, amount: each * times, operation }] : []
       })
+      const walking = { name: 'minecraft:generic.movement_speed', value: WALK_SPEED, modifiers }
+      connection.send('entity_update_attributes', { entityId: id, properties: [walking] })
+    }
+    if (health !== sent.health || food !== sent.food) {
+      connection.send('update_health', { health, food, foodSaturation: saturation })
     }
     sent.health = health
+    sent.food = food
     sent.air = air
     sent.frozenTicks = frozenTicks
+    sent.speed = speed
+    sent.slowness = slowness
   }
 
-  #heal(amount: number): void {
-    this.health = Math.min(FULL_HEALTH, Math.fround(this.health + amount))
+  #soften(cause: Cause, amount: number): number {
+    const { inventory, effects } = this.#player
+    if (CAUSES[cause].blunt) {
+      const armour = armourOf(inventory.armour.map(({ stack }) => nameOf(stack)))
+      for (const cell of inventory.armour) inventory.wear(cell, Math.max(1, Math.floor(amount / 4)))
+      amount = throughArmour(amount, armour)
+      this.hunger.exert(0.1)
+    }
+    return cause === 'starve' ? amount : amount * Math.max(0, 1 - effects.level('resistance') / 5)
   }
 
-  #die(cause: Cause): void {
-    const { connection, id, name, inventory, world } = this.#player
+  #die(cause: Cause, by: Entity | undefined): void {
+    const { connection, id, name, inventory, world, avatar, screen, riding, effects } = this.#player
     const key = `death.attack.${cause}`
-    const message = JSON.stringify({ translate: key, with: [{ text: name }] })
-    log(translate(key, name))
+    const names = by ? [name, by.label] : [name]
+    const message = JSON.stringify({ translate: key, with: names.map((text) => ({ text })) })
+    log(translate(key, ...names))
     connection.send('death_combat_event', { playerId: id, message })
     world.sendAll('system_chat', { content: message, isActionBar: false })
-    if (!world.rules.keepInventory) inventory.clear()
+    screen.shut()
+    riding.leave()
+    effects.clear()
+    avatar.tick()
+    if (world.rules.keepInventory) return
+    scatter(world, avatar.eyes, inventory.remove(), DEATH_DROP_DELAY_TICKS)
   }
 }

@@ -1,10 +1,12 @@
 // The game's data for the one version that this server speaks, and block states by name.
 import minecraftData from 'minecraft-data'
+import loadBlock from 'prismarine-block'
 import { blockTable } from '../../../bridge/game/blocks.ts'
 
 export const VERSION = '1.20.1'
 export const registry = minecraftData(VERSION)
 export const blocks = blockTable(registry)
+export const Block = loadBlock(registry as never)
 export const AIR = 0
 
 export type BlockType = minecraftData.IndexedBlock
@@ -89,6 +91,18 @@ export function parseState(text: string): number {
     changes[name] = value
   }
   return withProperties(block.defaultState, changes)
+}
+
+interface Codec {
+  value: Record<string, { value: { value: { value: { value: CodecEntry[] } } } }>
+}
+type CodecEntry = { name: { value: string }; id: { value: number } }
+
+/** The number by which a client knows a name, from the lists that it gets at log-in. */
+export function codecId(list: 'chat_type' | 'damage_type', name: string): number | undefined {
+  const { dimensionCodec } = registry.loginPacket as unknown as { dimensionCodec: Codec }
+  const entries = dimensionCodec.value[fullName(list)].value.value.value.value
+  return entries.find((entry) => entry.name.value === fullName(name))?.id.value
 }
 
 export function biomeId(name: string): number {

@@ -1,8 +1,12 @@
 // A player's changes to blocks, and what follows for the blocks around them.
 import { FALLS, LIQUID, REPLACEABLE, SOLID, WATER } from '../../../bridge/game/blocks.ts'
+import { dropFromBlock } from '../entities/item.ts'
+import { blockLoot } from '../items/loot.ts'
+import type { Stack } from '../items/stack.ts'
 import type { Point } from '../net/packets.ts'
 import { MIN_Y } from '../terrain/column.ts'
 import { AIR, blockOf, blocks, parseState, propertiesOf } from '../terrain/registry.ts'
+import { placeKey } from './containers.ts'
 import { beside, DOWN, FACES, SIDES, UP } from './faces.ts'
 import type { World } from './world.ts'
 
@@ -15,15 +19,23 @@ export function needsFloor(state: number): boolean {
   return ON_FLOOR.test(blockOf(state)?.name)
 }
 
-export function breakBlock(world: World, location: Point): void {
+export function breakBlock(
+  world: World,
+  location: Point,
+  { tool, drops = true }: { tool?: Stack; drops?: boolean } = {},
+): void {
   const state = world.stateAt(location)
+  if (drops && world.rules.doTileDrops) {
+    dropFromBlock(world, location, blockLoot(state, tool, world.random))
+  }
   const below = beside(location, DOWN)
   const melts = blockOf(state).name === 'ice' && world.flagsAt(below) & (SOLID | LIQUID)
   world.setBlock(location, melts || blocks.flagsOf(state) & WATER ? WATER_SOURCE : AIR)
   world.flow.disturb(location)
 
   const isUpperHalf = propertiesOf(state).half === 'upper'
-  if (isUpperHalf && blockOf(world.stateAt(below)) === blockOf(state)) breakBlock(world, below)
+  if (isUpperHalf && blockOf(world.stateAt(below)) === blockOf(state))
+    breakBlock(world, below, { tool, drops })
   for (const side of SIDES) {
     const place = beside(location, side)
     const there = world.stateAt(place)
@@ -37,6 +49,8 @@ export function breakBlock(world: World, location: Point): void {
 }
 
 export function placeBlock(world: World, location: Point, state: number): void {
+  const count = (world.placements.get(placeKey(location))?.count ?? 0) + 1
+  world.placements.set(placeKey(location), { place: location, count })
   world.setBlock(location, state)
   world.flow.disturb(location)
   if (blocks.flagsOf(state) & FALLS) drop(world, location)
@@ -48,5 +62,5 @@ function drop(world: World, location: Point): void {
   while (landing.y >= MIN_Y && world.flagsAt(beside(landing, DOWN)) & REPLACEABLE) landing.y--
   if (landing.y === location.y) return
   if (landing.y >= MIN_Y) world.setBlock(landing, world.stateAt(location))
-  breakBlock(world, location)
+  breakBlock(world, location, { drops: false })
 }

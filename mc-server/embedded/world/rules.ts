@@ -1,18 +1,10 @@
-// A world's game rules. The console takes all of the game's; those in `Rules` have an effect.
+// A world's game rules. The console takes all of the game's, though not all have an effect.
 import { registry } from '../terrain/registry.ts'
 
 export type Difficulty = (typeof DIFFICULTIES)[number]
 export const DIFFICULTIES = ['peaceful', 'easy', 'normal', 'hard'] as const
 
-type Switch =
-  | 'drowningDamage'
-  | 'fallDamage'
-  | 'fireDamage'
-  | 'freezeDamage'
-  | 'keepInventory'
-  | 'naturalRegeneration'
-
-export type Rules = Record<Switch, boolean> & Record<string, boolean | number>
+export type Rules = Record<string, boolean | number>
 
 const NOT_TRUE_BY_DEFAULT = {
   commandModificationBlockLimit: 32768,
@@ -38,8 +30,5 @@ const NAMES = Object.keys(registry.language).flatMap(
 )
 
 export function defaultRules(): Rules {
-  const rules: Record<string, boolean | number> = Object.fromEntries(
-    NAMES.map((name) => [name, true]),
-  )
-  return Object.assign(rules, NOT_TRUE_BY_DEFAULT) as unknown as Rules
+  return { ...Object.fromEntries(NAMES.map((name) => [name, true])), ...NOT_TRUE_BY_DEFAULT }
 }

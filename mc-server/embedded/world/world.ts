@@ -1,12 +1,21 @@
-// One world: its blocks, its players, its rules and its clock.
+// One world: its blocks, its players, its entities, its rules and its clock.
+import { BoatPhysics } from '../../../bridge/game/boat.ts'
+import { Light } from '../../../bridge/game/light.ts'
 import { Physics } from '../../../bridge/game/physics.ts'
 import type { Clock } from '../clock/clock.ts'
+import { Entities } from '../entities/entities.ts'
+import { spawnMobs } from '../mobs/spawning.ts'
+import { encodeChanges } from '../net/block-changes.ts'
 import { encode, type Point } from '../net/packets.ts'
 import type { Player } from '../player/player.ts'
-import type { Layer } from '../terrain/layer.ts'
-import { blocks } from '../terrain/registry.ts'
+import { blockIndex } from '../terrain/column.ts'
+import { chunkKey, type Layer } from '../terrain/layer.ts'
+import { Block, blocks, registry } from '../terrain/registry.ts'
+import { Containers } from './containers.ts'
 import { Flow } from './flow.ts'
+import { Random } from './random.ts'
 import { type Difficulty, defaultRules } from './rules.ts'
+import { Sky } from './sky.ts'
 import { Spawn } from './spawn.ts'
 
 /** Something other than a player that changes the world as time passes. */
@@ -24,10 +33,20 @@ export class World {
   difficulty: Difficulty = 'peaceful'
   readonly spawn: Spawn
   readonly physics: Physics
+  readonly boatPhysics: BoatPhysics
+  readonly light: Light
+  readonly random: Random
+  readonly entities: Entities
+  readonly sky = new Sky(this)
+  readonly containers = new Containers(this)
+  /** How often players have placed a block, by `placeKey`. */
+  readonly placements = new Map<string, { place: Point; count: number }>()
   readonly flow = new Flow(this)
   /** They tick after the players, in the order in which they were added, and leave when idle. */
   readonly actors = new Set<Actor>()
   ticks = 0
+  /** Goes up whenever blocks change. */
+  edits = 0
   /** Replaced and never changed, so that a player may leave while the list is being walked. */
   players: Player[] = []
 
@@ -35,19 +54,26 @@ export class World {
     layer: Layer,
     roster: string[],
     viewChunks: number,
+    randomSeed: string,
     ClockType: new (world: World) => Clock,
   ) {
     this.layer = layer
     this.physics = new Physics(layer, blocks)
+    this.boatPhysics = new BoatPhysics(layer, blocks)
+    this.light = new Light(layer, registry, Block)
+    this.random = new Random(randomSeed)
     this.spawn = new Spawn(layer)
     this.roster = roster
     this.viewChunks = viewChunks
+    this.entities = new Entities(this)
     this.clock = new ClockType(this)
   }
 
   /** Nothing acts but one player, who may therefore send ticks in batches. */
   get alone(): boolean {
-    return this.players.length === 1 && this.actors.size === 0
+    const { players, actors, entities } = this
+    const quiet = actors.size === 0 && !entities.eventful
+    return quiet && players.length === 1 && !players[0].screen.showsBlock
   }
 
   add(player: Player): void {
@@ -63,6 +89,11 @@ export class World {
     this.ticks++
     for (const player of this.players) player.tick()
     for (const actor of this.actors) actor.tick()
+    this.sky.tick()
+    this.containers.tick()
+    spawnMobs(this)
+    this.entities.tick()
+    this.entities.show()
   }
 
   /** Start to send the chunks that players lack. Gives something to wait for, if any do. */
@@ -72,8 +103,11 @@ export class World {
     return loading
   }
 
+  /** Bring all that the players see up to date, between ticks. */
   async loadViews(): Promise<void> {
     for (let loading = this.followViews(); loading; loading = this.followViews()) await loading
+    this.entities.sort()
+    this.entities.show()
   }
 
   stateAt({ x, y, z }: Point): number {
@@ -85,8 +119,21 @@ export class World {
   }
 
   setBlock(location: Point, state: number): void {
-    this.layer.set(location.x, location.y, location.z, state)
+    this.#store(location, state)
     this.sendNear(location, encode('block_change', { location, type: state }))
+  }
+
+  setBlocks(changes: [Point, number][]): void {
+    for (const [location, state] of changes) this.#store(location, state)
+    for (const inChunk of Map.groupBy(changes, ([{ x, z }]) => chunkKey(x >> 4, z >> 4)).values()) {
+      const [[place]] = inChunk
+      const edits = inChunk.map(([{ x, y, z }, state]): [number, number] => [
+        blockIndex(x, y, z),
+        state,
+      ])
+      for (const frame of encodeChanges(place.x >> 4, place.z >> 4, edits))
+        this.sendNear(place, frame)
+    }
   }
 
   /** Queue a packet for each player who has the chunk at this place. */
@@ -99,5 +146,11 @@ export class World {
   sendAll(name: string, params: object): void {
     const frame = encode(name, params)
     for (const player of this.players) player.connection.sendFrame(frame)
+  }
+
+  #store(location: Point, state: number): void {
+    this.containers.replace(location, state)
+    this.layer.set(location.x, location.y, location.z, state)
+    this.edits++
   }
 }

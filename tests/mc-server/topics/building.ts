@@ -1,20 +1,12 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { parseState } from '../../../mc-server/embedded/terrain/registry.ts'
-import { server } from '../harness.ts'
+import { worldAfter } from '../harness.ts'
 
 const [START, ABORT, FINISH] = [0, 1, 2]
 const [NORTH, WEST] = [2, 4]
 const GROUND = [2, 63, 0]
 const ABOVE = [2, 64, 0]
-
-async function worldAfter(...commands) {
-  const world = await server.open()
-  await world.run(...commands)
-  await world.bot.settle()
-  world.bot.heard.length = 0
-  return world
-}
 
 const dig = (bot, at, ticks, onGround = true) =>
   bot.dig(START, at).step({ ticks, onGround }).dig(FINISH, at).sync()
@@ -87,6 +79,7 @@ test('water runs seven blocks from a breach, and drains when it is closed', asyn
     'setblock 1 63 0 water',
     'fill 3 63 0 12 63 0 air',
     'give @a stone',
+    'gamerule doTileDrops false',
   )
   assert.deepEqual(await dig(bot, GROUND, 15), { alone: false })
   assert.deepEqual(await bot.wait(40), { alone: true })
@@ -159,7 +152,7 @@ test('clicks move stacks, and a client that claims more is put right', async () 
   const click = (slot, mode, mouseButton, changedSlots = []) =>
     bot.send('window_click', {
       windowId: 0,
-      stateId: 1,
+      stateId: bot.stateId,
       slot,
       mouseButton,
       mode,

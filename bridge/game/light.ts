@@ -1,0 +1,114 @@
+// The light in one block, worked out from the blocks around it. A server does not tell a player how
+// an edit nearby changed the light, because the game's client computes that itself.
+import type { IndexedData } from 'minecraft-data'
+import type { Block } from 'prismarine-block'
+import { type BlockGrid, UNLOADED } from './grid.ts'
+
+export const FULL_LIGHT = 15
+export const DAY_TICKS = 24_000
+const END_Y = 320
+const SPAN = 2 * FULL_LIGHT + 1
+const STEPS = [1, -1, SPAN, -SPAN, SPAN * SPAN, -SPAN * SPAN]
+/** minecraft-data gives the light of a block's default state, and these are unlit by default. */
+const WHEN_LIT: [RegExp, number][] = [
+  [/furnace$|^smoker$/, 13],
+  [/redstone_ore$/, 9],
+  [/^redstone_lamp$/, 15],
+  [/candle/, 3],
+]
+
+export type Weather = 'clear' | 'rain' | 'thunder'
+
+interface Optics {
+  emits: number
+  absorbs: number
+}
+
+/** By how many levels night and weather dim the sky's light: 0 at a clear noon, 11 at midnight. */
+export function skyDimming(dayTicks: number, weather: Weather): number {
+  const sinceNoon = (dayTicks / DAY_TICKS + 0.75) % 1
+  const turn = (2 * sinceNoon + 0.5 - Math.cos(sinceNoon * Math.PI) / 2) / 3
+  const sun = Math.max(0, Math.min(1, 0.5 + 2 * Math.cos(2 * Math.PI * turn)))
+  const clouds = (11 / 16) ** ['clear', 'rain', 'thunder'].indexOf(weather)
+  return Math.floor((1 - sun * clouds) * 11)
+}
+
+/** Levels are the game's, except that light passes through slabs and stairs from every side. */
+export class Light {
+  readonly #grid: BlockGrid
+  readonly #registry: Pick<IndexedData, 'blocksByStateId'>
+  readonly #blockClass: typeof Block
+  readonly #optics = new Map<number, Optics>([[UNLOADED, { emits: 0, absorbs: FULL_LIGHT }]])
+
+  constructor(
+    grid: BlockGrid,
+    registry: Pick<IndexedData, 'blocksByStateId'>,
+    blockClass: typeof Block,
+  ) {
+    this.#grid = grid
+    this.#registry = registry
+    this.#blockClass = blockClass
+  }
+
+  /** From torches, lava and the like. */
+  block(x: number, y: number, z: number): number {
+    return this.#brightest(x, y, z, (x, y, z) => this.#opticsAt(x, y, z).emits)
+  }
+
+  /** From the sky at noon. */
+  sky(x: number, y: number, z: number): number {
+    return this.#brightest(x, y, z, (x, y, z) => (this.seesSky(x, y, z) ? FULL_LIGHT : 0))
+  }
+
+  /** What a player there sees by. */
+  level(x: number, y: number, z: number, dimming = 0): number {
+    const sky = this.sky(x, y, z) - dimming
+    return sky === FULL_LIGHT ? sky : Math.max(sky, this.block(x, y, z))
+  }
+
+  seesSky(x: number, y: number, z: number): boolean {
+    while (y < END_Y && this.#opticsAt(x, y, z).absorbs === 0) y++
+    return y >= END_Y
+  }
+
+  /** Search outward in the order of the light lost on the way, until no source could do better. */
+  #brightest(
+    x0: number,
+    y0: number,
+    z0: number,
+    source: (x: number, y: number, z: number) => number,
+  ): number {
+    const seen = new Uint8Array(SPAN ** 3)
+    const byLoss: number[][] = [[(SPAN ** 3 - 1) / 2]]
+    let best = 0
+    for (let loss = 0; loss < FULL_LIGHT - best; loss++) {
+      for (const cell of byLoss[loss] ?? []) {
+        if (seen[cell]++) continue
+        const x = x0 + (cell % SPAN) - FULL_LIGHT
+        const y = y0 + (Math.floor(cell / SPAN) % SPAN) - FULL_LIGHT
+        const z = z0 + Math.floor(cell / SPAN ** 2) - FULL_LIGHT
+        best = Math.max(best, source(x, y, z) - loss)
+        const onward = loss + Math.max(1, this.#opticsAt(x, y, z).absorbs)
+        byLoss[onward] ??= []
+        for (const step of STEPS) if (!seen[cell + step]) byLoss[onward].push(cell + step)
+      }
+    }
+    return best
+  }
+
+  #opticsAt(x: number, y: number, z: number): Optics {
+    const state = this.#grid.stateAt(x, y, z)
+    let optics = this.#optics.get(state)
+    if (!optics) {
+      const { name, emitLight, filterLight } = this.#registry.blocksByStateId[state]
+      const { lit, berries, waterlogged } = this.#blockClass.fromStateId(state, 0).getProperties()
+      const whenLit = WHEN_LIT.find(([pattern]) => pattern.test(name))?.[1] ?? emitLight
+      optics = {
+        emits: berries ? 14 : lit === undefined ? emitLight : lit ? whenLit : 0,
+        absorbs: Math.max(filterLight, waterlogged ? 1 : 0),
+      }
+      this.#optics.set(state, optics)
+    }
+    return optics
+  }
+}

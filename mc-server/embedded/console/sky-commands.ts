@@ -1,0 +1,43 @@
+// Commands that set the time of day and the weather.
+import { DAY_TICKS } from '../../../bridge/game/light.ts'
+import { GameError, named } from '../terrain/registry.ts'
+import { type Command, say } from './source.ts'
+
+const TIMES = { day: 1000, noon: 6000, night: 13_000, midnight: 18_000 }
+const UNIT_TICKS = { '': 1, t: 1, s: 20, d: DAY_TICKS }
+const MAX_TICKS = 2 ** 31 - 1
+
+function parseTicks(word: string): number {
+  const [, number, unit] = /^(-?(?:\d+\.?\d*|\.\d+))(.*)$/.exec(word) ?? []
+  if (!number) throw new GameError('parsing.float.expected')
+  const unitTicks = named(UNIT_TICKS, unit)
+  if (!unitTicks) throw new GameError('argument.time.invalid_unit')
+  const ticks = Math.min(MAX_TICKS, Math.round(Number(number) * unitTicks))
+  if (ticks < 0) throw new GameError('argument.time.tick_count_too_low', 0, ticks)
+  return ticks
+}
+
+export const time: Command = (words, { world }) => {
+  const { sky } = world
+  const action = words.oneOf(['add', 'query', 'set'])
+  if (action === 'query') {
+    const day = Math.floor(sky.dayTicks / DAY_TICKS)
+    const answers = { day, daytime: sky.dayTicks % DAY_TICKS, gametime: world.ticks }
+    const question = words.oneOf(['day', 'daytime', 'gametime'])
+    words.end()
+    return say('commands.time.query', answers[question])
+  }
+  const ticks = words.parsed((word) => (action === 'set' && named(TIMES, word)) || parseTicks(word))
+  words.end()
+  sky.dayTicks = action === 'set' ? ticks : sky.dayTicks + ticks
+  sky.sendTime()
+  say('commands.time.set', action === 'set' ? ticks : sky.dayTicks % DAY_TICKS)
+}
+
+export const weather: Command = (words, { world }) => {
+  const kind = words.oneOf(['clear', 'rain', 'thunder'])
+  const ticks = words.done ? undefined : words.parsed(parseTicks)
+  words.end()
+  world.sky.setWeather(kind, ticks)
+  say(`commands.weather.set.${kind}`)
+}

@@ -1,0 +1,89 @@
+// Anything in a world that is not a block.
+import type { Entity as EntityType } from 'minecraft-data'
+import type { Hitbox } from '../../../bridge/game/collision.ts'
+import { Player as Walker } from '../../../bridge/game/player.ts'
+import type { Point } from '../net/packets.ts'
+import type { Player } from '../player/player.ts'
+import { registry } from '../terrain/registry.ts'
+import type { World } from '../world/world.ts'
+import { Appearance } from './appearance.ts'
+import type { Blow } from './harm.ts'
+
+/** Angles are the game's degrees, and velocities blocks per tick. */
+export interface Hull extends Hitbox {
+  vx: number
+  vy: number
+  vz: number
+  yaw: number
+  pitch?: number
+}
+
+export type Body = ReturnType<typeof newBody>
+
+/** Players, mobs and items have one shape of object, which keeps the shared physics quick. */
+export function newBody() {
+  return Object.assign(new Walker(), { yaw: 0, pitch: 0, sneaking: false })
+}
+
+export function bodyOf(type: string, { x, y, z }: Point): Body {
+  const { width, height } = registry.entitiesByName[type]
+  const size = { halfWidth: Math.fround(width ?? 0) / 2, height: Math.fround(height ?? 0) }
+  return Object.assign(newBody(), size, { x, y, z })
+}
+
+/** Whether two boxes meet, once one is grown sideways and up and down by these margins. */
+export function touches(a: Hitbox, b: Hitbox, sideways = 0, vertical = 0): boolean {
+  const reach = a.halfWidth + b.halfWidth + sideways
+  return (
+    Math.abs(a.x - b.x) < reach &&
+    Math.abs(a.z - b.z) < reach &&
+    a.y - vertical < b.y + b.height &&
+    b.y - vertical < a.y + a.height
+  )
+}
+
+export abstract class Entity<Shape extends Hull = Hull> {
+  readonly world: World
+  readonly type: EntityType
+  readonly body: Shape
+  readonly id: number
+  readonly appearance: Appearance = new Appearance(this)
+  /** It has left the world, or for a player's avatar, is dead or a spectator. */
+  gone = false
+  /** A lone bot nearer than this must hear of every tick. */
+  attentionBlocks = 0
+  /** Blocks and boats cannot be put where it is, and it can be hit. */
+  readonly bulky: boolean = true
+
+  constructor(world: World, type: string, body: Shape, id = world.entities.nextId()) {
+    this.world = world
+    this.type = registry.entitiesByName[type]
+    this.body = body
+    this.id = id
+  }
+
+  get label(): string {
+    return this.type.displayName
+  }
+
+  /** In half hearts, for what is alive. */
+  get health(): number | undefined {
+    return undefined
+  }
+
+  get eyes(): Point {
+    const { x, y, z, height } = this.body
+    return { x, y: y + 0.85 * height, z }
+  }
+
+  abstract tick(): void
+
+  /** Says whether the blow counted. */
+  abstract hurt(blow: Blow): boolean
+
+  /** A player's right click. */
+  use(_player: Player): void {}
+
+  /** Call after a change of `body`'s velocity that the entity did not make itself. */
+  shoved(): void {}
+}

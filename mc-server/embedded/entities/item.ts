@@ -1,0 +1,164 @@
+// A stack that lies in the world until someone picks it up.
+import { CACTUS, CUBE, FIRE } from '../../../bridge/game/blocks.ts'
+import { UNLOADED } from '../../../bridge/game/grid.ts'
+import { fullCount, type Stack, toSlot } from '../items/stack.ts'
+import type { Point } from '../net/packets.ts'
+import type { Player } from '../player/player.ts'
+import { registry } from '../terrain/registry.ts'
+import { beside, FACES, SIDES, UP } from '../world/faces.ts'
+import { VOID_Y } from '../world/limits.ts'
+import { along, blockAround, gaze } from '../world/ray.ts'
+import type { World } from '../world/world.ts'
+import { type Body, bodyOf, Entity, touches } from './entity.ts'
+import { advance, slipperiness } from './motion.ts'
+
+const LIFETIME_TICKS = 6000
+const DROP_DELAY_TICKS = 10
+const THROW_DELAY_TICKS = 40
+const THROW_SPEED = 0.3
+const GRAVITY = 0.04
+const DRAG = 0.98
+const FLOATING_DEPTH = 0.1
+const RESTING_SPEED = 0.003
+const MERGING_BLOCKS = 0.5
+const ATTENTION_BLOCKS = { moving: 8, resting: 3 }
+
+export class Item extends Entity<Body> {
+  override readonly bulky = false
+  override attentionBlocks = ATTENTION_BLOCKS.moving
+  /** Nobody picks it up before it is this many ticks old. */
+  delayTicks = 0
+  #stack!: Stack
+  #ageTicks = 0
+  /** The world's count of edits when it came to rest. It stays put until there is another. */
+  #restsSince: number | undefined
+
+  constructor(world: World, at: Point, stack: Stack) {
+    super(world, 'item', bodyOf('item', at))
+    this.#hold(stack)
+  }
+
+  get stack(): Stack {
+    return this.#stack
+  }
+
+  override get label(): string {
+    return registry.items[this.#stack.item].displayName
+  }
+
+  tick(): void {
+    if (this.#restsSince !== this.world.edits) this.#move()
+    if (++this.#ageTicks >= LIFETIME_TICKS) this.gone = true
+    if (this.#ageTicks < this.delayTicks) return
+    for (const player of this.world.players) if (!this.gone) this.#offer(player)
+  }
+
+  hurt(): boolean {
+    this.gone = true
+    return true
+  }
+
+  override shoved(): void {
+    this.#restsSince = undefined
+  }
+
+  #hold(stack: Stack): void {
+    this.#stack = stack
+    if (stack.count > 0) this.appearance.set('item', 'item_stack', toSlot(stack))
+    else this.gone = true
+  }
+
+  #offer({ avatar, body, inventory, id }: Player): void {
+    if (avatar.gone || !touches(body, this.body, 1, 0.5)) return
+    const taken = inventory.add(this.#stack)
+    if (taken === 0) return
+    // A client must have seen the item to make sense of its collection.
+    this.appearance.update()
+    const parties = { collectedEntityId: this.id, collectorEntityId: id }
+    this.appearance.announce('collect', { ...parties, pickupItemCount: taken })
+    this.#hold({ ...this.#stack, count: this.#stack.count - taken })
+  }
+
+  #move(): void {
+    const { world, body } = this
+    if (world.stateAt(blockAround(body)) === UNLOADED || this.#leavesBlock()) return
+    world.physics.liquids.soak(body)
+    const floats = body.inWater && body.liquidDepth > FLOATING_DEPTH
+    if (!floats) body.vy -= GRAVITY
+    else if (body.vy < 0.06) body.vy += 0.0005
+    advance(world, body)
+    const drag = DRAG * slipperiness(world, body) * (floats ? 0.99 : 1)
+    body.vx *= drag
+    body.vy *= DRAG
+    body.vz *= drag
+    const burns = body.inLava || world.physics.within(body, 0, 0, 0, 0) & (FIRE | CACTUS)
+    if (burns || body.y < VOID_Y) this.gone = true
+    const rests = body.onGround && !floats && Math.hypot(body.vx, body.vz) < RESTING_SPEED
+    if (rests && this.#restsSince === undefined) this.#merge()
+    this.#restsSince = rests ? world.edits : undefined
+    this.attentionBlocks = rests ? ATTENTION_BLOCKS.resting : ATTENTION_BLOCKS.moving
+  }
+
+  /** One that is inside a block slides out by an open side, or else upward. */
+  #leavesBlock(): boolean {
+    const { world, body } = this
+    const block = blockAround({ x: body.x, y: body.y + 1e-6, z: body.z })
+    if (!(world.flagsAt(block) & CUBE)) return false
+    const open = [UP, ...SIDES].find((face) => !(world.flagsAt(beside(block, face)) & CUBE))
+    const { axis, step } = FACES[open ?? UP]
+    body.place(body.x, body.y, body.z)
+    body[axis] = step > 0 ? block[axis] + 1 : block[axis]
+    if (axis !== 'y') body[axis] += step * body.halfWidth
+    return true
+  }
+
+  #merge(): void {
+    for (const other of this.world.entities.active) {
+      if (!(other instanceof Item) || other === this || this.gone) continue
+      const count = this.#stack.count + other.#stack.count
+      if (other.#stack.item !== this.#stack.item || count > fullCount(this.#stack)) continue
+      if (!touches(this.body, other.body, MERGING_BLOCKS)) continue
+      const wait = Math.max(...[this, other].map((item) => item.delayTicks - item.#ageTicks))
+      other.#ageTicks = Math.min(this.#ageTicks, other.#ageTicks)
+      other.delayTicks = other.#ageTicks + wait
+      other.#hold({ ...other.#stack, count })
+      this.gone = true
+    }
+  }
+}
+
+/** Let stacks hop out from a point, as the loot of a mob or a boat does. */
+export function scatter(
+  world: World,
+  at: Point,
+  stacks: Stack[],
+  delayTicks = DROP_DELAY_TICKS,
+): void {
+  for (const stack of stacks) {
+    const item = world.entities.add(new Item(world, at, stack))
+    item.delayTicks = delayTicks
+    item.body.vx = world.random.uniform(-0.1, 0.1)
+    item.body.vy = 0.2
+    item.body.vz = world.random.uniform(-0.1, 0.1)
+  }
+}
+
+export function dropFromBlock(world: World, { x, y, z }: Point, stacks: Stack[]): void {
+  const inside = () => world.random.uniform(0.25, 0.75)
+  for (const stack of stacks) {
+    scatter(world, { x: x + inside(), y: y + inside() - 0.125, z: z + inside() }, [stack])
+  }
+}
+
+/** Send what a player has tossed flying the way that the player looks. */
+export function throwTossed({ world, body, inventory }: Player): void {
+  const hand = { x: body.x, y: body.y + body.eyeHeight - 0.3, z: body.z }
+  const velocity = along({ x: 0, y: 0.1, z: 0 }, gaze(body), THROW_SPEED)
+  for (const stack of inventory.tossed.splice(0)) {
+    const item = world.entities.add(new Item(world, hand, stack))
+    item.delayTicks = THROW_DELAY_TICKS
+    item.body.vx = velocity.x + world.random.uniform(-0.01, 0.01)
+    item.body.vy = velocity.y + world.random.uniform(-0.05, 0.05)
+    item.body.vz = velocity.z + world.random.uniform(-0.01, 0.01)
+  }
+}

@@ -1,0 +1,75 @@
+// A creeper's blast.
+import { AIR, WATER } from '../../../bridge/game/blocks.ts'
+import type { Entity } from '../entities/entity.ts'
+import type { Point } from '../net/packets.ts'
+import { blockOf } from '../terrain/registry.ts'
+import { breakBlock } from '../world/building.ts'
+import { placeKey } from '../world/containers.ts'
+import { along, blockAround, distance, trace } from '../world/ray.ts'
+import type { World } from '../world/world.ts'
+
+const RAYS_PER_EDGE = 16
+const STRIDE_BLOCKS = 0.3
+const WATER_RESISTANCE = 100
+const ORIGIN = { x: 0, y: 0, z: 0 }
+
+export function explode(source: Entity, power: number): void {
+  const { world } = source
+  const centre = along(source.body, { x: 0, y: 1, z: 0 }, 1e-3)
+  const shattered = world.rules.mobGriefing ? blocksReached(world, centre, power) : []
+  const pushes = new Map<Entity, Point>()
+  for (const entity of world.entities.active) {
+    const nearness = 1 - distance(entity.body, centre) / (2 * power)
+    if (nearness <= 0) continue
+    const impact = nearness * exposure(entity, centre)
+    const amount = Math.floor(7 * power * (impact ** 2 + impact) + 1)
+    entity.hurt({ cause: 'explosion.player', amount, by: source })
+    const push = along(
+      ORIGIN,
+      along(entity.eyes, centre, -1),
+      impact / (distance(entity.eyes, centre) || 1),
+    )
+    pushes.set(entity, push)
+    entity.body.vx += push.x
+    entity.body.vy += push.y
+    entity.body.vz += push.z
+  }
+  for (const { connection, avatar, view, mortal } of world.players) {
+    if (!view.shows(centre)) continue
+    const { x, y, z } = (mortal && pushes.get(avatar)) || ORIGIN
+    const motion = { playerMotionX: x, playerMotionY: y, playerMotionZ: z }
+    connection.send('explosion', { ...centre, ...motion, radius: power, affectedBlockOffsets: [] })
+  }
+  for (const place of shattered) {
+    if (!(world.flagsAt(place) & AIR))
+      breakBlock(world, place, { drops: world.random.chance(1 / power) })
+  }
+}
+
+/** The share of the entity that the blast reaches, judged at three heights. */
+function exposure({ world, body: { x, y, z, height } }: Entity, centre: Point): number {
+  return (
+    [0.1, 0.5, 0.9].filter((up) => !trace(world, { x, y: y + up * height, z }, centre)).length / 3
+  )
+}
+
+/** Rays go out through the faces of a cube, and weaken with distance and with each block. */
+function blocksReached(world: World, centre: Point, power: number): Point[] {
+  const reached = new Map<string, Point>()
+  for (let ray = 0; ray < RAYS_PER_EDGE ** 3; ray++) {
+    const [x, y, z] = [0, 4, 8].map((shift) => ((ray >> shift) & 15) / 7.5 - 1)
+    if (Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) < 1) continue
+    const stride = STRIDE_BLOCKS / Math.hypot(x, y, z)
+    let force = power * world.random.uniform(0.7, 1.3)
+    for (let step = 0; force > 0; step++, force -= 0.75 * STRIDE_BLOCKS) {
+      const place = blockAround(along(centre, { x, y, z }, step * stride))
+      const flags = world.flagsAt(place)
+      if (flags & AIR) continue
+      const resistance =
+        flags & WATER ? WATER_RESISTANCE : blockOf(world.stateAt(place))?.resistance
+      force -= ((resistance ?? Infinity) + 0.3) * STRIDE_BLOCKS
+      if (force > 0) reached.set(placeKey(place), place)
+    }
+  }
+  return [...reached.values()]
+}

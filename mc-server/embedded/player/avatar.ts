@@ -1,0 +1,69 @@
+// A player as an entity: what others see, and what mobs and blows reach.
+import { CROUCHING_HEIGHT, SWIMMING_HEIGHT } from '../../../bridge/game/player.ts'
+import { velocityOf } from '../entities/appearance.ts'
+import { type Body, Entity } from '../entities/entity.ts'
+import type { Blow } from '../entities/harm.ts'
+import { toSlot } from '../items/stack.ts'
+import type { Point } from '../net/packets.ts'
+import type { Player } from './player.ts'
+
+const FLAGS = { sneaking: 2, sprinting: 8, swimming: 16 }
+const POSES = { [SWIMMING_HEIGHT]: 3, [CROUCHING_HEIGHT]: 5 }
+
+export class Avatar extends Entity<Body> {
+  readonly player: Player
+
+  constructor(player: Player) {
+    super(player.world, 'player', player.body, player.id)
+    this.player = this.appearance.owner = player
+  }
+
+  override get label(): string {
+    return this.player.name
+  }
+
+  override get health(): number {
+    return this.player.vitals.health
+  }
+
+  override get eyes(): Point {
+    const { x, y, z, eyeHeight } = this.body
+    return { x, y: y + eyeHeight, z }
+  }
+
+  /** Call when the player has died, revived or changed game mode. */
+  tick(): void {
+    const { vitals, gameMode, connection } = this.player
+    this.gone = !vitals.alive || gameMode === 'spectator' || !connection.open
+  }
+
+  hurt({ cause, amount, by }: Blow): boolean {
+    return this.player.vitals.hurt(cause, amount, by)
+  }
+
+  /** The client moves the player, so it is the one that must know. */
+  override shoved(): void {
+    const velocity = velocityOf(this.body)
+    this.player.connection.send('entity_velocity', { entityId: this.id, velocity })
+  }
+
+  show(): void {
+    const { body, appearance } = this
+    const { inventory } = this.player
+    const flags =
+      +body.sneaking * FLAGS.sneaking +
+      +body.sprinting * FLAGS.sprinting +
+      +body.swimming * FLAGS.swimming
+    appearance.set('shared_flags', 'byte', flags)
+    appearance.set('pose', 'pose', POSES[body.height] ?? 0)
+    appearance.set('health', 'float', this.health)
+    const worn = [inventory.hand(), inventory.offHand, ...inventory.armour.toReversed()]
+    for (const [slot, { stack }] of worn.entries()) {
+      appearance.state(`slot ${slot}`, stack?.item, () => [
+        'entity_equipment',
+        { equipments: [{ slot, item: toSlot(stack) }] },
+      ])
+    }
+    appearance.update()
+  }
+}

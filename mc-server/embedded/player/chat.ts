@@ -1,0 +1,59 @@
+// What players say. None is an operator, so none has any commands.
+import { log } from '../log.ts'
+import { codecId, translate } from '../terrain/registry.ts'
+import type { Player } from './player.ts'
+
+export const MAX_CHAT_CHARACTERS = 256
+/** Each message counts for this long, and a player may be ten messages ahead. */
+const MESSAGE_TICKS = 20
+const MAX_BACKLOG_TICKS = 200
+const ILLEGAL = /[^ -~\u0080-\u00a6\u00a8-\uffff]/
+
+export class Chat {
+  readonly #player: Player
+  #quietAtTick = 0
+  #index = 0
+
+  constructor(player: Player) {
+    this.#player = player
+  }
+
+  say(message: string, timestamp: unknown): void {
+    const { world, name, uuid } = this.#player
+    if (!this.#allows(message)) return
+    log(`[Not Secure] <${name}> ${message}`)
+    world.sendAll('player_chat', {
+      senderUuid: uuid,
+      index: this.#index++,
+      plainMessage: message,
+      timestamp,
+      salt: 0n,
+      previousMessages: [],
+      filterType: 0,
+      type: codecId('chat_type', 'chat'),
+      networkName: JSON.stringify({ text: name }),
+    })
+  }
+
+  command(command: string): void {
+    const { connection, name } = this.#player
+    if (!this.#allows(command)) return
+    log(`${name} issued server command: /${command}`)
+    const content = JSON.stringify({ translate: 'command.unknown.command', color: 'red' })
+    connection.send('system_chat', { content, isActionBar: false })
+  }
+
+  /** If not, the player has been kicked. */
+  #allows(text: string): boolean {
+    const { connection, world } = this.#player
+    this.#quietAtTick = Math.max(this.#quietAtTick, world.ticks) + MESSAGE_TICKS
+    if (text.length > MAX_CHAT_CHARACTERS) {
+      connection.close(`A chat message may have at most ${MAX_CHAT_CHARACTERS} characters`)
+    } else if (ILLEGAL.test(text)) {
+      connection.close(translate('multiplayer.disconnect.illegal_characters'))
+    } else if (this.#quietAtTick - world.ticks > MAX_BACKLOG_TICKS) {
+      connection.close(translate('disconnect.spam'))
+    }
+    return connection.open
+  }
+}

@@ -1,0 +1,96 @@
+// The window that a player has open: a block's, or else the inventory's own.
+import { fromSlot, fullCount } from '../items/stack.ts'
+import type { Click, Point, Slot } from '../net/packets.ts'
+import { type BlockType, blockOf } from '../terrain/registry.ts'
+import { type Menu, ownLayout } from '../windows/layouts.ts'
+import { Window } from '../windows/window.ts'
+import { distance } from '../world/ray.ts'
+import type { Player } from './player.ts'
+
+const WINDOW_IDS = 100
+const LEASH_BLOCKS = 8
+
+export class Screen {
+  readonly #player: Player
+  readonly #own: Window
+  #window: Window
+  #source: { location: Point; block: BlockType } | undefined
+  #opened = 0
+
+  constructor(player: Player) {
+    this.#player = player
+    this.#window = this.#own = new Window(0, ownLayout(player.inventory), player.inventory)
+  }
+
+  get showsBlock(): boolean {
+    return this.#source !== undefined
+  }
+
+  /** Other players can reach the same slots. */
+  get shared(): boolean {
+    return !this.#window.layout.grid
+  }
+
+  open({ type, title, open }: Menu, location: Point): void {
+    const player = this.#player
+    this.shut()
+    const windowId = (this.#opened++ % WINDOW_IDS) + 1
+    this.#window = new Window(windowId, open(player, location), player.inventory)
+    this.#source = { location, block: blockOf(player.world.stateAt(location)) }
+    const windowTitle = JSON.stringify({ translate: title })
+    player.connection.send('open_window', { windowId, inventoryType: type, windowTitle })
+  }
+
+  click(click: Click): void {
+    const { vitals, gameMode } = this.#player
+    if (click.windowId !== this.#window.id) return
+    if (vitals.alive && gameMode !== 'spectator') this.#window.click(click)
+    else this.forgetRemote()
+  }
+
+  /** In creative mode a client says what a slot holds. A negative slot throws the stack. */
+  conjure(slot: number, item: Slot): void {
+    const { gameMode, inventory } = this.#player
+    const stack = fromSlot(item)
+    if (gameMode !== 'creative' || (stack && stack.count > fullCount(stack))) return
+    const cell = slot > 0 && this.#own.layout.cells[slot]
+    if (cell) cell.stack = stack
+    if (slot < 0) inventory.toss(stack)
+    inventory.grid.refresh()
+  }
+
+  /** The client has closed its window. Put back what lay on the pointer and in the grid. */
+  close(): void {
+    const { inventory } = this.#player
+    const { grid } = this.#window.layout
+    for (const cell of [inventory.cursor, ...(grid?.cells ?? [])]) inventory.give(cell.take())
+    grid?.refresh()
+    if (this.#source) this.#own.forgetRemote()
+    this.#window = this.#own
+    this.#source = undefined
+  }
+
+  /** Close the window from this side. */
+  shut(): void {
+    if (this.#source) this.#player.connection.send('close_window', { windowId: this.#window.id })
+    this.close()
+  }
+
+  tick(): void {
+    if (!this.#source) return
+    const { location, block } = this.#source
+    const { body, world } = this.#player
+    const middle = { x: location.x + 0.5, y: location.y + 0.5, z: location.z + 0.5 }
+    if (blockOf(world.stateAt(location)) !== block || distance(body, middle) > LEASH_BLOCKS) {
+      this.shut()
+    }
+  }
+
+  forgetRemote(): void {
+    this.#window.forgetRemote()
+  }
+
+  sendChanges(): void {
+    this.#window.sendChanges(this.#player.connection)
+  }
+}

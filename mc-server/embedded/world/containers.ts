@@ -1,0 +1,63 @@
+// What the furnaces and chests of a world hold. Each is empty until it is first opened.
+import { UNLOADED } from '../../../bridge/game/grid.ts'
+import { dropFromBlock } from '../entities/item.ts'
+import type { Cell } from '../items/stack.ts'
+import type { Point } from '../net/packets.ts'
+import { blockOf, withProperties } from '../terrain/registry.ts'
+import { Furnace } from './furnace.ts'
+import type { World } from './world.ts'
+
+export interface Container {
+  readonly cells: Cell[]
+}
+
+interface Entry {
+  location: Point
+  container: Container
+  lit: boolean
+}
+
+export function placeKey({ x, y, z }: Point): string {
+  return `${x},${y},${z}`
+}
+
+export class Containers {
+  readonly #world: World
+  readonly #entries = new Map<string, Entry>()
+
+  constructor(world: World) {
+    this.#world = world
+  }
+
+  at<Kind extends Container>(location: Point, make: () => Kind): Kind {
+    const entry = this.#entries.get(placeKey(location)) ?? {
+      location,
+      container: make(),
+      lit: false,
+    }
+    this.#entries.set(placeKey(location), entry)
+    return entry.container as Kind
+  }
+
+  /** Call before a block changes. If it held items and becomes another block, they fall out. */
+  replace(location: Point, state: number): void {
+    const entry = this.#entries.size > 0 && this.#entries.get(placeKey(location))
+    if (!entry || blockOf(state) === blockOf(this.#world.stateAt(location))) return
+    this.#entries.delete(placeKey(location))
+    const stacks = entry.container.cells.flatMap((cell) => cell.take() ?? [])
+    dropFromBlock(this.#world, location, stacks)
+  }
+
+  tick(): void {
+    if (this.#entries.size === 0) return
+    for (const entry of this.#entries.values()) {
+      const { location, container } = entry
+      const state = this.#world.stateAt(location)
+      if (!(container instanceof Furnace) || state === UNLOADED) continue
+      container.tick()
+      if (container.lit === entry.lit) continue
+      entry.lit = container.lit
+      this.#world.setBlock(location, withProperties(state, { lit: String(entry.lit) }))
+    }
+  }
+}

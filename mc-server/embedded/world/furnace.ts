@@ -1,0 +1,48 @@
+// A furnace's three slots and its fire.
+import { fuelTicks, SMELTING_TICKS, smeltingProduct } from '../../../bridge/game/smelting.ts'
+import { Cell, nameOf, stackOf } from '../items/stack.ts'
+
+export class Furnace {
+  readonly input = new Cell()
+  readonly fuel = new Cell((name) => fuelTicks(name) > 0)
+  readonly output = new Cell(() => false)
+  readonly cells = [this.input, this.fuel, this.output]
+  #burnTicksLeft = 0
+  #burnTicks = 0
+  #cookedTicks = 0
+  #cooking = ''
+  #product: string | undefined
+
+  get lit(): boolean {
+    return this.#burnTicksLeft > 0
+  }
+
+  /** What the window's flame and arrow show, in the protocol's order. */
+  get gauges(): number[] {
+    return [this.#burnTicksLeft, this.#burnTicks, this.#cookedTicks, SMELTING_TICKS]
+  }
+
+  tick(): void {
+    if (this.lit) this.#burnTicksLeft--
+    if (this.#cooking !== nameOf(this.input.stack)) {
+      this.#cooking = nameOf(this.input.stack)
+      this.#product = smeltingProduct(this.#cooking)
+      this.#cookedTicks = 0
+    }
+    const product = this.#product && stackOf(this.#product)
+    if (!product || this.output.room(product) === 0) {
+      this.#cookedTicks = 0
+      return
+    }
+    if (!this.lit && this.fuel.stack) {
+      const name = nameOf(this.fuel.take(1))
+      this.#burnTicks = this.#burnTicksLeft = fuelTicks(name)
+      if (name === 'lava_bucket') this.fuel.put(stackOf('bucket'))
+    }
+    this.#cookedTicks = Math.max(0, this.#cookedTicks + (this.lit ? 1 : -2))
+    if (this.#cookedTicks < SMELTING_TICKS) return
+    this.#cookedTicks = 0
+    this.input.take(1)
+    this.output.put(product)
+  }
+}
