@@ -35,7 +35,7 @@ class Driver {
 
   async step({ plan, ticks }: Step): Promise<Sensed> {
     if (plan) this.pilot.follow(plan)
-    if (ticks > 0) await this.pilot.pass(ticks)
+    if (ticks > 0 || (this.#terms.lockstep && this.pilot.flying)) await this.pilot.pass(ticks)
     // What a console command did may still be on its way.
     else if (this.#terms.lockstep) await this.#body.settle('in the world', () => true, 0)
     else this.#body.checkLink()

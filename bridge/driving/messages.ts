@@ -16,6 +16,7 @@ export interface Input {
   attack: boolean
   use: boolean
   hotbar: number | null
+  item: string | null
   chat: string | null
   shift: Triple | null
 }
@@ -85,6 +86,7 @@ export interface Sensed extends Position {
   inventory: Stack[]
   entities: Neighbour[]
   ray: Hit | null
+  biome: string | null
   block_at_feet: string | null
   block_below: string | null
   grids: (string | null)[][]

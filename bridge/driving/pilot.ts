@@ -36,9 +36,14 @@ export class Pilot implements Activity<'done'> {
     if (!this.#lockstep) this.#fly()
   }
 
-  /** Resolves after so many ticks, or at death. */
+  /** Whether the body is busy with this. */
+  get flying(): boolean {
+    return this.#flying
+  }
+
+  /** Resolves after so many ticks, or at death. It ends a wait that its caller has given up. */
   pass(ticks: number): Promise<void> {
-    if (this.#wait) throw new Error('the bot has not finished its last step')
+    this.#endWait()?.resolve()
     return new Promise((resolve, reject) => {
       this.#wait = { untilTick: this.#body.tick + ticks, resolve, reject }
       try {
@@ -60,7 +65,9 @@ export class Pilot implements Activity<'done'> {
     const input = this.#schedule.at(tick)
     this.#press(input ?? REST)
     if (!input) controls.jump = player.inWater // Tread water.
-    for (const line of [...this.#schedule.takeUnsaid(), input?.chat]) if (line) bot.chat(line)
+    for (const text of [...this.#schedule.takeUnsaid(), input?.chat]) {
+      for (const line of text?.split('\n') ?? []) bot.chat(line)
+    }
     // What waits on this goes on after the tick, which runs in one piece.
     if (!this.#lockstep && this.#wait && tick + 1 >= this.#wait.untilTick) {
       this.#endWait()?.resolve()
@@ -111,8 +118,16 @@ export class Pilot implements Activity<'done'> {
     // The game sprints on for as long as a player walks, which would leave no way to slow down.
     if (!input.sprint) this.#body.player.sprinting = false
     if (input.hotbar !== null) bot.setQuickBarSlot(input.hotbar)
+    if (input.item !== null) this.#take(input.item)
     if (input.shift) this.#shift(input.shift)
     this.#buttons.press(input)
+  }
+
+  #take(wanted: string): void {
+    const { bot, hands } = this.#body
+    if (bot.heldItem?.name === wanted) return
+    // The hotbar comes last, and needs no swap.
+    hands.kit.hold(bot.inventory.items().findLast(({ name }) => name === wanted) ?? null)
   }
 
   #shift([dx, dy, dz]: Triple): void {

@@ -15,6 +15,7 @@ export const REST: Input = {
   attack: false,
   use: false,
   hotbar: null,
+  item: null,
   chat: null,
   shift: null,
 }
@@ -43,7 +44,7 @@ export class Schedule {
     const unplayed = this.#firstTick === tick ? this.#inputs.slice(0, 1) : []
     const coming = inputs.slice(late)
     const last = inputs.at(-1) ?? REST
-    const held = { ...last, chat: null, shift: null }
+    const held = { ...last, hotbar: null, item: null, chat: null, shift: null }
     const ticks = coming.length && coming.length + (hold_ticks ?? Infinity)
 
     while (coming.length < Math.min(blend_ticks, ticks)) coming.push(held)
@@ -53,8 +54,8 @@ export class Schedule {
     for (const { chat } of [...unplayed, ...inputs.slice(0, late)]) {
       if (chat !== null) this.#unsaid.push(chat)
     }
-    const slot = inputs.slice(0, late).findLast(({ hotbar }) => hotbar !== null)
-    if (slot) coming[0] = { ...coming[0], hotbar: coming[0].hotbar ?? slot.hotbar }
+    const choice = inputs.slice(0, late).findLast(choosesItem)
+    if (choice) coming[0] = withItem(coming[0], choice)
     for (const missed of unplayed) coming[0] = withPresses(coming[0] ?? REST, missed)
 
     this.#inputs = coming
@@ -67,15 +68,22 @@ export class Schedule {
 /** As with real keys, a press that is over before the tick still counts once. */
 function withPresses(input: Input, missed: Input): Input {
   return {
-    ...input,
+    ...withItem(input, missed),
     yaw: input.yaw ?? missed.yaw,
     pitch: input.pitch ?? missed.pitch,
     jump: input.jump || missed.jump,
     attack: input.attack || missed.attack,
     use: input.use || missed.use,
-    hotbar: input.hotbar ?? missed.hotbar,
     shift: input.shift ?? missed.shift,
   }
+}
+
+function withItem(input: Input, missed: Input): Input {
+  return choosesItem(input) ? input : { ...input, hotbar: missed.hotbar, item: missed.item }
+}
+
+function choosesItem({ hotbar, item }: Input): boolean {
+  return hotbar !== null || item !== null
 }
 
 function blend(old: Input, next: Input, share: number, look: Look): Input {

@@ -57,6 +57,7 @@ export class Sensors {
       inventory: this.#inventory(),
       entities: this.#neighbours(senses.entity_blocks),
       ray: this.#ray(senses.ray_blocks),
+      biome: this.#body.biome ?? null,
       block_at_feet: this.#nameAt(...feet),
       block_below: this.#nameAt(feet[0], Math.ceil(y) - 1, feet[2]),
       grids: senses.grids.map((grid) => this.#names(grid, grid.absolute ? [0, 0, 0] : feet)),

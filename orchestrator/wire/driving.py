@@ -34,7 +34,10 @@ class Input(Message):
     use: bool = False
     """The right button: place against or use that block, or else use the held item."""
     hotbar: Annotated[int, Field(ge=0, le=8)] | None = None
+    item: str | None = None
+    """Take this in hand, from anywhere in the inventory."""
     chat: str | None = None
+    """One message to a line."""
     shift: tuple[Share, Share, Share] | None = None
     """Move so far in x, y and z at once, if the body fits there."""
 
@@ -47,7 +50,7 @@ class Plan(Message):
 
     inputs: list[Input]
     hold_ticks: int | None = 0
-    """The last input goes on so much longer, less its chat and shift. None is for ever."""
+    """The last input goes on so much longer, less its one-off parts. None is for ever."""
     from_tick: int | None = None
     """The tick that the first input was meant for. Those that come too late are passed over."""
     blend_ticks: int = 0
@@ -125,6 +128,8 @@ class Sensed(Position):
     entities: list[Neighbour]
     """Nearest first."""
     ray: Hit | None
+    biome: str | None
+    """That of the surface."""
     block_at_feet: str | None
     block_below: str | None
     grids: list[list[str | None]]

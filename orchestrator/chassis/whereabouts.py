@@ -1,0 +1,120 @@
+"""Which world a chassis is in: its arguments, or else the environment variables."""
+
+import math
+import os
+import re
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager
+from typing import Any
+
+from biome.seed import parse_seed
+from orchestrator.backends.address import Address, parse_address, parse_names
+from orchestrator.background import Background, Held
+from orchestrator.chassis.arguments import item_name, numbers, whole
+from orchestrator.driving.driver import Driver, driven
+from orchestrator.errors import UserError
+from orchestrator.fleet import Fleet
+from orchestrator.landscape import Point
+from orchestrator.setup import Setup
+from orchestrator.sites import find_site
+from orchestrator.wire.driving import Senses
+
+_LAN_DEFAULTS = {"MC_HOST": "localhost", "MC_PORT": "55916", "BOT_USERNAME": "ChassisBot"}
+_LEAST_VIEW_DISTANCE = 3
+_MAX_KIT_COUNT = 36 * 64
+_MAX_START_BLOCKS = 29_000_000
+
+
+class Whereabouts:
+    def __init__(
+        self,
+        options: Mapping[str, Any],
+        kit: Mapping[str, int],
+        view_chunks: int,
+        *,
+        lockstep: bool,
+    ) -> None:
+        with _in_python_terms():
+            self._setup = _setup_of(options, lockstep=lockstep, view_chunks=view_chunks)
+        if not isinstance(kit, Mapping):
+            raise ValueError("kit must be counts by name, such as {'dirt': 64}")
+        self._kit = {
+            item_name(item): whole(f"the count of {item}", count, 1, _MAX_KIT_COUNT)
+            for item, count in kit.items()
+        }
+        self._senses = Senses(view_chunks=view_chunks, entity_blocks=16 * view_chunks)
+        self._seed: int | None = None
+        self._start: Point | None = None
+
+    def move(self, seed: int | str | None, start: Point | None) -> None:
+        point = None
+        if start is not None:
+            x, z = numbers("start", start, (2,))
+            if max(abs(x), abs(z)) > _MAX_START_BLOCKS:
+                raise ValueError(f"start must be within {_MAX_START_BLOCKS:,} blocks of 0, 0")
+            point = math.floor(x), math.floor(z)
+        if seed is not None:
+            self._seed, self._start = parse_seed(str(seed)), None
+        self._start = point or self._start
+
+    def log_in(self, background: Background) -> Held[Driver]:
+        with _in_python_terms():
+            return background.enter(self._logged_in(background.fleet))
+
+    @asynccontextmanager
+    async def _logged_in(self, fleet: Fleet) -> AsyncIterator[Driver]:
+        site = await find_site(fleet, self._setup, self._seed)
+        start = self._start or site.start
+        if site.landscape and site.landscape.nearest_inside(*start) != start and self._start:
+            raise UserError(f"the save has no ground at {start}; its spawn is near {site.start}")
+        async with site.backend.arena(site.landscape, [start], site.random_seed) as venue:
+            if (self._kit or self._start) and not venue.console:
+                raise UserError("kit and start need the server's console; give rcon_password_file")
+            if venue.console and self._setup.backend != "external":
+                await venue.console.run("time set noon")
+            async with driven(venue, 0, start, self._kit, self._senses, fleet.log) as driver:
+                yield driver
+
+
+@contextmanager
+def _in_python_terms() -> Iterator[None]:
+    """Messages that were written for the command line name its flags."""
+    try:
+        yield
+    except UserError as error:
+        said = re.sub(r"(?<!\S)--([a-z-]+)", lambda flag: flag[1].replace("-", "_"), str(error))
+        raise UserError(said) from None
+
+
+def _setup_of(options: Mapping[str, Any], *, lockstep: bool, view_chunks: int) -> Setup:
+    if "realtime" in options:
+        raise UserError("a chassis runs in real time unless it is given lockstep=True")
+    # Chunks that the camera does not draw would be made for nothing.
+    chosen = {"view_distance": max(view_chunks, _LEAST_VIEW_DISTANCE)}
+    lan = {} if options.keys() & {"backend", "server", "world"} else _lan_world()
+    external = {"backend": "external"} if "server" in options else {}
+    setup = Setup.checked({**chosen, **lan, **external, **options, "realtime": not lockstep})
+    if lockstep and not setup.lockstep:
+        fix = f"unset {', '.join(_LAN_DEFAULTS)}, or give" if lan else "give"
+        raise UserError(f"only the embedded server runs in lockstep; {fix} backend='embedded'")
+    return setup
+
+
+def _lan_world() -> dict[str, Any]:
+    given = {name: os.environ.get(name, "").strip() for name in _LAN_DEFAULTS}
+    if not any(given.values()):
+        return {}
+    host, port, name = (given[name] or default for name, default in _LAN_DEFAULTS.items())
+    if not (port.isascii() and port.isdigit() and len(port) <= 5 and 0 < int(port) < 2**16):
+        raise UserError(f"MC_PORT is {port[:40]!r}; give the port that Open to LAN shows")
+    try:
+        address = parse_address(str(Address(host.strip("[]"), int(port))))
+    except ValueError:
+        raise UserError(
+            f"MC_HOST is {host[:60]!r}; give only a host's name or address, and MC_PORT the port"
+        ) from None
+    try:
+        names = parse_names([name])
+    except ValueError as error:
+        raise UserError(f"BOT_USERNAME: {error}") from None
+    return {"backend": "external", "server": str(address), "names": names}

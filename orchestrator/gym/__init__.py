@@ -1,0 +1,11 @@
+"""Gymnasium environments. Importing this registers them; `orchestrator.gym.parallel` has
+PettingZoo's."""
+
+import gymnasium
+
+gymnasium.register(
+    "BiomeFleet/Explore-v0",
+    entry_point="orchestrator.gym.explore:ExploreEnv",
+    vector_entry_point="orchestrator.gym.vector:ExploreVectorEnv",
+)
+gymnasium.register("BiomeFleet/Pixels-v0", entry_point="orchestrator.gym.pixels:PixelEnv")
