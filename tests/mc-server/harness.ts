@@ -69,7 +69,9 @@ export async function startServer(...args) {
       state: (i = 0) => wire.call('get_player', { player: names[i] }),
       blocks: async (...at) => (await wire.call('get_blocks', { world: name, at })).names,
       entities: async (type) =>
-        (await wire.call('get_entities', { world: name })).entities.filter((each) => each.type === type),
+        (await wire.call('get_entities', { world: name })).entities.filter(
+          (each) => each.type === type,
+        ),
       close: () => wire.call('close_world', { world: name }),
     }
   }

@@ -64,6 +64,7 @@ export class Source {
     const worlds = this.within ? [this.within] : [...this.server.worlds.values()]
     const entities = worlds
       .flatMap((world) => world.entities.all)
+      .filter(({ health }) => health !== 0)
       .filter((entity) => !type || (entity.type.name === type) !== Boolean(not))
     if (entities.length === 0) throw new GameError('argument.entity.notfound.entity')
     for (const { world } of entities) this.touched.add(world)

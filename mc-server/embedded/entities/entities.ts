@@ -29,8 +29,10 @@ export class Entities {
 
   /** Something is going on near a player. */
   get eventful(): boolean {
-    return this.#active.some((entity) =>
-      this.#world.players.some(({ body }) => distance(body, entity.body) < entity.attentionBlocks),
+    const { players } = this.#world
+    return this.#active.some(
+      ({ gone, body, attentionBlocks }) =>
+        !gone && players.some((player) => distance(player.body, body) < attentionBlocks),
     )
   }
 
