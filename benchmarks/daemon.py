@@ -13,7 +13,7 @@ import sys
 import tempfile
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -27,6 +27,7 @@ from orchestrator.bridge import Bridge, launch_bridge
 from orchestrator.cli.loop import run_until_signalled
 from orchestrator.daemon.lifecycle import open_daemon
 from orchestrator.daemon.settings import DaemonSettings
+from orchestrator.daemon.warmth import keep_warm
 from orchestrator.fleet import Fleet
 from orchestrator.home import cache_folder
 from orchestrator.landscape import Landscape, Point
@@ -154,28 +155,41 @@ class _FloodedFleet(Fleet):
         return launch_bridge([sys.executable, flood.__file__], self.log)
 
 
+async def until(condition: Callable[[], bool]) -> None:
+    async with asyncio.timeout(60):
+        while not condition():  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+
+
 async def measure_load(runs: Path) -> None:
     """The whole daemon, writing every event, with a `tail` following the run."""
     settings = DaemonSettings.checked({"runs": runs, "drain_s": 0})
     async with _FloodedFleet() as fleet, open_daemon(fleet, settings) as (service, *_):
+        warmth = asyncio.create_task(keep_warm(service))
+        await asyncio.sleep(0)
+        await until(lambda: service.state == "ready")
         gauges, bots = service.gauges, str(LOAD_BOTS)
         options = "--policies", "random", "--seeds", "1", "--bots", bots, "--concurrency", bots
-        budget_s = str((LOAD_S + 5) / flood.BEAT_S)
-        run = (await asyncio.to_thread(command, "submit", *options, "--budget-s", budget_s)).strip()
+        length = "--budget-s", str((LOAD_S + 10) / flood.BEAT_S), "--attempts", "1"
+        run = (await asyncio.to_thread(command, "submit", *options, *length)).strip()
         tail = await asyncio.create_subprocess_exec(
             *BIOMEFLEET, "tail", run, stdout=subprocess.DEVNULL
         )
-        gauges.lags_s = whole = deque()
-        await asyncio.sleep(3)
+        whole = gauges.lags_s = deque[float]()
+        await until(lambda: service.bots == LOAD_BOTS)
+        await asyncio.sleep(1)
         playing, beats, events = service.bots, len(whole), gauges.events
         began, began_cpu = time.perf_counter(), time.process_time()
         await asyncio.sleep(LOAD_S)
         wall_s, cpu_s = time.perf_counter() - began, time.process_time() - began_cpu
         events, steady = gauges.events - events, list(whole)[beats:]
         await tail.wait()
+        warmth.cancel()
+        failed = service.catalog.status(run)["failed"]
     print(
         f"{playing:,} bots on fake bridges: {events / wall_s:,.0f} messages a second, "
-        f"on {cpu_s / wall_s:.0%} of a core"
+        f"on {cpu_s / wall_s:.0%} of a core ({cpu_s / events * 1e6:.0f} CPU-µs each); "
+        f"{failed} episodes failed"
     )
     for what, lags_s in ((f"over those {LOAD_S} s", steady), ("over the whole run", list(whole))):
         p99, most = np.percentile(lags_s, (99, 100)) * 1e3
@@ -186,6 +200,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", choices=("commands", "load"))
     part = parser.parse_args().part
+    print(f"Load average before the start: {os.getloadavg()[0]:.1f}")
     with tempfile.TemporaryDirectory() as home:
         Path(home, "cache").symlink_to(cache_folder())
         os.environ["BIOMEFLEET_HOME"] = home

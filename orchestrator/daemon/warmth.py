@@ -4,7 +4,6 @@ import asyncio
 import gc
 
 from orchestrator.daemon.service import Service
-from orchestrator.errors import LostError, UserError
 from orchestrator.events import Events
 from orchestrator.experiment import Experiment
 from orchestrator.heats import Heats
@@ -12,6 +11,8 @@ from orchestrator.results import Result
 from orchestrator.seeds import DEFAULT_SEED
 
 _CHECK_S = 10
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 5_000
+"""At Python's 700, the trails of a thousand bots bring on a full collection every few seconds."""
 
 
 async def keep_warm(service: Service) -> None:
@@ -27,13 +28,14 @@ async def keep_warm(service: Service) -> None:
         admitting = asyncio.Event()
         admitting.set()
         await Heats(rehearsal, backend, Events().log, _discard, admitting).play(rehearsal.tickets())
-    except (UserError, LostError, OSError) as error:
+    except Exception as error:
         fleet.log.warning("warm_up_failed", reason=str(error))
         service.state = "ready"
         await asyncio.Event().wait()
     # A full collection would otherwise walk all that numba and scipy hold, with the loop stopped.
     gc.collect()
     gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     service.state = "ready"
     while True:
         await asyncio.sleep(_CHECK_S)

@@ -15,9 +15,10 @@ Start = tuple[int | None, Fraction]
 """A seed and a place on the start ring, which is what two policies' episodes are paired by."""
 
 _NO_BEARING_ON_SCORES = {
-    *("policies", "seeds", "bots", "concurrency", "attempts"),
-    *("policy_timeout_s", "out", "policy_folder"),
-    *("accept_eula", "auth", "names", "rcon_password_file", "rcon_port", "join_gap_s"),
+    *("policies", "seeds", "bots", "concurrency", "attempts", "policy_timeout_s", "policy_folder"),
+    *("out", "ray", "viewer", "viewer_bot", "viewer_first_person"),
+    *("accept_eula", "heap_mb", "chunk_workers", "instances_per_seed"),
+    *("auth", "names", "rcon_password_file", "rcon_port", "join_gap_s"),
 }
 """Every other option keeps results apart, so that a new one is never pooled by oversight."""
 

@@ -10,7 +10,7 @@ from orchestrator.readable import LEVELS
 from orchestrator.store.files import EVENTS
 
 POLL_S = 0.02
-_BATCH_BYTES = 32_768
+_BATCH_BYTES = 65_536
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,9 @@ class Filter:
         )
 
     def admits(self, line: bytes) -> bool:
+        # Nearly every line of a busy run ends so, and need not be parsed to be left out.
+        if self.level != "debug" and b'"level":"debug","time"' in line[-56:]:
+            return False
         try:
             event = json.loads(line)
             severe = LEVELS.index(event.get("level", "info")) >= LEVELS.index(self.level)

@@ -17,6 +17,8 @@ from orchestrator.wire.message import PROTOCOL, Call, Done, Hello, Message, Ping
 
 CallT = TypeVar("CallT", bound=Call[Any])
 HUNG_UP = "it closed its link"
+_FRAMES_IN_A_TURN = 100
+"""A child with a backlog waits for the next turn of the loop, so that it holds up no one else."""
 
 
 class CallError(LostError):
@@ -99,16 +101,27 @@ class Channel(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         try:
-            for frame in self._decoder.feed(data):
+            for count, frame in enumerate(self._decoder.feed(data), 1):
                 self._receive(frame)
+                if count == _FRAMES_IN_A_TURN and not self._transport.is_closing():
+                    self._transport.pause_reading()
+                    asyncio.get_running_loop().call_soon(self._read_on)
+                    return
         except (FrameError, ValidationError) as error:
             self.close(f"it sent a bad frame: {error}")
 
+    def _read_on(self) -> None:
+        if not self._transport.is_closing():
+            self._transport.resume_reading()
+            self.data_received(b"")
+
     def _receive(self, frame: Frame) -> None:
+        # Most frames are events, and this test is much quicker than a pattern.
+        if type(name := frame.get("event")) is str and type(args := frame.get("args")) is dict:
+            if listener := self._listeners.get(name):
+                listener(args)
+            return
         match frame:
-            case {"event": str(name), "args": dict(args)}:
-                if listener := self._listeners.get(name):
-                    listener(args)
             case {"id": int(call_id), "call": str(name), "args": dict(args)}:
                 task = asyncio.create_task(self._answer(call_id, name, args))
                 self._answering.add(task)

@@ -8,12 +8,15 @@ from tests.support.daemon import until
 from tests.support.recorded import record_run
 
 HOSTILE = "<img src=x onerror=alert(1)>"
-PIXELS_OF = """colour => {
+EASTMOST = """colour => {
     const canvas = document.querySelector('canvas')
     const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height)
     const pixels = new Uint32Array(data.buffer)
-    return colour ? pixels.filter(pixel => pixel === colour).length : new Set(pixels).size
+    const wanted = pixel => (colour ? pixel === colour : pixel >>> 24 < 255)
+    const column = (most, pixel, at) => (wanted(pixel) ? Math.max(most, at % canvas.width) : most)
+    return pixels.reduce(column, -1)
 }"""
+NOT_COVERED_BY_THE_MAP = None
 FIRST_POLICY = 0xFF_FFC24C
 
 
@@ -21,7 +24,7 @@ FIRST_POLICY = 0xFF_FFC24C
 async def page():
     if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
         pytest.skip("Chromium is not on PATH")
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=30_000)
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium)
         yield await browser.new_page(viewport={"width": 1100, "height": 700})
@@ -30,11 +33,11 @@ async def page():
 
 async def test_a_replay_a_live_run_and_a_lost_daemon(daemon, page, runs, fake_fleet):
     async def until_drawn(colour, wanted):
-        for _ in range(600):
-            if wanted(pixels := await page.evaluate(PIXELS_OF, colour)):
-                return pixels
+        for _ in range(300):
+            if wanted(column := await page.evaluate(EASTMOST, colour)):
+                return column
             await page.wait_for_timeout(100)
-        raise AssertionError(f"the map has {pixels} of {colour}")
+        raise AssertionError(f"colour {colour} reaches column {column}")
 
     faults, requests = [], []
     page.on("pageerror", lambda error: faults.append(error))
@@ -48,12 +51,12 @@ async def test_a_replay_a_live_run_and_a_lost_daemon(daemon, page, runs, fake_fl
     await page.locator(".bot").last.click()
     await expect(page.locator("#bots .empty")).to_have_text(HOSTILE)
     await page.locator(".bot").first.click()
-    await until_drawn(None, lambda colours: colours > 1_500)
-    whole = await until_drawn(FIRST_POLICY, lambda pixels: pixels > 100)
+    await until_drawn(NOT_COVERED_BY_THE_MAP, lambda column: column == -1)
+    whole = await until_drawn(FIRST_POLICY, lambda column: column > 0)
     await page.get_by_label("Game time").fill("200")
     await expect(page.locator(".clock")).to_have_text("0:10 / 1:00")
     await expect(page.locator(".finds li")).to_have_count(11)
-    await until_drawn(FIRST_POLICY, lambda pixels: pixels < whole)
+    await until_drawn(FIRST_POLICY, lambda column: 0 < column < whole - 50)
     await page.get_by_role("button", name="Replay").click()
     await expect(page.locator(".finds li")).to_have_count(60)
 
