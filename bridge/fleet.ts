@@ -2,6 +2,9 @@
 import { Agent } from './agent.ts'
 import { drivingCalls } from './driving/driver.ts'
 import type { FindGround, Join, Leave, Move, Start } from './messages.ts'
+import { skillCalls } from './skills/calls.ts'
+import type { Show } from './viewer/messages.ts'
+import { show } from './viewer/viewer.ts'
 import { serveOrchestrator, type Wire } from './wire.ts'
 
 export function serveFleet(): void {
@@ -34,6 +37,8 @@ export function serveFleet(): void {
   const wire: Wire = serveOrchestrator({
     join,
     leave,
+    ...skillCalls(named, (heard) => wire.emit('heard', heard)),
+    show: (request: Show) => show(named(request.bot), request),
     ...drivingCalls(named, (event, args) => wire.emit(event, args)),
     find_ground: (request: FindGround) => named(request.bot).findGround(request),
     start: (request: Start) => named(request.bot).start(request),

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
 from orchestrator.backends.live import LiveBackend
@@ -16,6 +16,7 @@ from orchestrator.setup import Setup
 from orchestrator.venue import GAME_VERSION, Venue
 from orchestrator.wire import skills as wire
 from orchestrator.wire.bridge import Position
+from orchestrator.wire.channel import CallError
 from policies.skills.lore import Lore, load_lore
 from policies.skills.primitives import Cell, Primitive
 from policies.skills.protocol import Acted, Entity, Found, State
@@ -94,27 +95,40 @@ class Crew:
         self, index: int, start: Point | Position, kit: Mapping[str, int], log: Logger
     ) -> AsyncIterator[LiveBot]:
         """One of the venue's players, in place with nothing but the kit."""
-        async with self.venue.bot(index, log) as bot:
-            at = await self.venue.place(bot, start, kit)
-            if kit and at is None:
-                raise UserError("a kit needs the server's console; give --rcon-password-file")
-            body = self.venue.embody(bot, log, rules_applied=at is not None)
-            await body.start(at, _ENDLESS_TICKS)
-            enlisted = await bot.call(wire.Enlist(bot=bot.name, crew=self._name))
-            member = LiveBot(body, await lore_for(self.fleet, enlisted.version), enlisted.state)
+        async with AsyncExitStack() as session:
+            async with self._held():
+                bot = await session.enter_async_context(self.venue.bot(index, log))
+                at = await self.venue.place(bot, start, kit)
+                if kit and at is None:
+                    raise UserError("a kit needs the server's console; give --rcon-password-file")
+                body = self.venue.embody(bot, log, rules_applied=at is not None)
+                await body.start(at, _ENDLESS_TICKS)
+                version = (await bot.call(wire.Enlist(bot=bot.name, crew=self._name))).version
+                state = (await bot.call(wire.CatchUp(bot=bot.name))).state
+            member = LiveBot(body, await lore_for(self.fleet, version), state)
             self.bots.append(member)
-            try:
-                yield member
-            finally:
-                self.bots.remove(member)
+            session.callback(self.bots.remove, member)
+            yield member
 
     async def command(self, *commands: str) -> list[str]:
-        """Run console commands, and wait until every bot has heard what they did."""
+        """Run console commands between two ticks, and let every bot hear what they did."""
         assert self.venue.console, "this server has no console"
-        feedback = await self.venue.console.run(*commands)
-        for bot in self.bots:
-            await bot.catch_up()
+        async with self._held():
+            feedback = await self.venue.console.run(*commands)
+            for bot in self.bots:
+                # One that was kicked finds that out with its own next call.
+                with suppress(CallError):
+                    await bot.catch_up()
         return feedback
+
+    @asynccontextmanager
+    async def _held(self) -> AsyncIterator[None]:
+        async with self.venue.bridges.lease() as bridge:
+            try:
+                await bridge.call(wire.Hold(crew=self._name, held=True))
+                yield
+            finally:
+                await bridge.tell(wire.Hold(crew=self._name, held=False))
 
 
 async def lore_for(fleet: Fleet, version: str = GAME_VERSION) -> Lore:

@@ -37,13 +37,13 @@ export class Body implements Rider, Ticker {
   readonly controls: Controls
   readonly hands: PlayerHands
   readonly mayEdit: boolean
+  readonly clock: Clock
   journal: Journal | undefined
   tick = 0
   air = FULL_AIR_TICKS
   lagTicks = 0
   chunkWaitTicks = 0
   readonly #link: Link
-  readonly #clock: Clock
   #task: { activity: Activity<unknown>; finish(outcome: unknown): void } | undefined
   #settling = false
   #waryUntil = 0
@@ -59,7 +59,7 @@ export class Body implements Rider, Ticker {
     this.player = this.motion.player
     this.controls = this.motion.controls
     this.hands = new PlayerHands(this)
-    this.#clock = new (lockstep ? Lockstep : RealTime)(link, this)
+    this.clock = new (lockstep ? Lockstep : RealTime)(link, this)
     link.lost.catch(() => {
       this.#task = undefined
     })
@@ -109,9 +109,14 @@ export class Body implements Rider, Ticker {
       const ending = this.#ending()
       if (ending) return finish(ending)
       this.#task = { activity, finish }
-      this.#clock.wake()
+      this.clock.wake()
     })
     return this.#link.guard(done)
+  }
+
+  /** End the activity, if there is one, with this outcome. */
+  interrupt(outcome: unknown): void {
+    this.#finish(outcome)
   }
 
   /** Wait until the server has put the bot `where`, and sent the chunks within `radius` blocks. */
@@ -119,7 +124,7 @@ export class Body implements Rider, Ticker {
     this.#checkFree()
     this.#settling = true
     const { player, grid } = this
-    const settled = this.#clock.settle(placed, () => grid.covers(player.x, player.z, radius))
+    const settled = this.clock.settle(placed, () => grid.covers(player.x, player.z, radius))
     const complaint = `the server did not put the bot ${where} and send its chunks`
     await this.#link.within(SETTLE_TIMEOUT_S, complaint, settled)
     this.#settling = false

@@ -64,6 +64,10 @@ export class Chunks implements BlockGrid {
     return this.#column(chunkX, chunkZ)?.blocks((y - this.minY) >> 4)
   }
 
+  bytesAt(chunkX: number, chunkZ: number): Buffer | undefined {
+    return this.#column(chunkX, chunkZ)?.bytes
+  }
+
   setState(x: number, y: number, z: number, state: number): void {
     if (y < this.minY || y >= this.endY) return
     this.#column(x >> 4, z >> 4)?.setBlock((y - this.minY) >> 4, blockIndex(x, y, z), state)

@@ -13,7 +13,7 @@ const REACH_BLOCKS = 4.5
 const ATTACK = 1
 const DIG = { start: 0, abort: 1, finish: 2 }
 /** The way that each face of a block looks, in the protocol's order. */
-const FACES = [
+export const FACES = [
   [0, -1, 0],
   [0, 1, 0],
   [0, 0, -1],
@@ -22,7 +22,7 @@ const FACES = [
   [1, 0, 0],
 ]
 /** A click on one of these would use it, and place nothing. */
-const INTERACTABLE = new Set<string>(interactable)
+export const INTERACTABLE = new Set<string>(interactable)
 
 type Owner = Pick<Body, 'bot' | 'grid' | 'blocks' | 'player' | 'mayEdit' | 'tick'>
 
@@ -37,14 +37,25 @@ interface Digging {
 
 export class PlayerHands implements Hands {
   readonly kit: Kit
+  /** Told of each block that is dug or placed. */
+  onEdit: ((edit: 'dug' | 'placed', x: number, y: number, z: number) => void) | undefined
   readonly #body: Owner
   #digging: Digging | undefined
   #sequence = 0
+  #acknowledged = 0
   #edited = false
 
   constructor(body: Owner) {
     this.#body = body
     this.kit = new Kit(body.bot)
+    body.bot._client.on('acknowledge_player_digging', ({ sequenceId }) => {
+      this.#acknowledged = sequenceId
+    })
+  }
+
+  /** Whether the server has dealt with every dig and click, and so sent what came of them. */
+  get answered(): boolean {
+    return this.#acknowledged >= this.#sequence
   }
 
   get scaffolding(): number {
@@ -62,7 +73,7 @@ export class PlayerHands implements Hands {
     const ticks = this.digTicks(state)
     if (ticks === Infinity) return (flags & REPLACEABLE) !== 0 && this.#body.mayEdit
     if (flags & IS_AIR) return true
-    if (!this.#reaches(x, y, z)) return false
+    if (!this.reaches(x, y, z)) return false
 
     const ticksNow =
       tool === 'best'
@@ -87,24 +98,31 @@ export class PlayerHands implements Hands {
     this.#digging = undefined
     const water = this.#body.bot.registry.blocksByName.water.defaultState
     grid.change(x, y, z, flags & WATER ? water : AIR)
+    this.onEdit?.('dug', x, y, z)
     return true
   }
 
-  place(x: number, y: number, z: number): boolean {
+  place(x: number, y: number, z: number, item = this.kit.scaffoldingItem): boolean {
     const { bot, grid, blocks, mayEdit } = this.#body
-    const item = mayEdit && this.kit.scaffoldingItem
-    if (!item || y < grid.minY || y >= grid.endY) return false
-    if (!(blocks.flagsOf(grid.stateAt(x, y, z)) & REPLACEABLE) || this.#occupies(x, y, z))
+    if (!mayEdit || !item || y < grid.minY || y >= grid.endY) return false
+    if (!(blocks.flagsOf(grid.stateAt(x, y, z)) & REPLACEABLE) || this.occupies(x, y, z))
       return false
     const face = FACES.findIndex(([dx, dy, dz]) => this.#supports(x - dx, y - dy, z - dz))
     if (face < 0) return false
     const [dx, dy, dz] = FACES[face]
-    this.#abort()
     this.kit.hold(item)
-    this.click([x - dx, y - dy, z - dz], face, [(1 + dx) / 2, (1 + dy) / 2, (1 + dz) / 2])
+    this.useOn(x - dx, y - dy, z - dz, face)
     this.kit.spendHeld()
     grid.change(x, y, z, bot.registry.blocksByName[item.name].defaultState)
+    this.onEdit?.('placed', x, y, z)
     return true
+  }
+
+  /** Right-click a face of a block with what is in hand. `height` is how far up a side. */
+  useOn(x: number, y: number, z: number, face = this.#nearestFace(x, y, z), height = 0.5): void {
+    const [dx, dy, dz] = FACES[face]
+    this.#abort()
+    this.click([x, y, z], face, [(1 + dx) / 2, dy === 0 ? height : (1 + dy) / 2, (1 + dz) / 2])
   }
 
   /** Right-click a block's face, at a point that counts from its corner. Nothing is predicted. */
@@ -122,9 +140,17 @@ export class PlayerHands implements Hands {
     })
   }
 
-  /** Swing at an entity with the held item. */
-  hit({ id }: { id: number }): void {
-    this.#send('use_entity', { target: id, mouse: ATTACK, sneaking: false })
+  /** Swing at an entity with the held item, or right-click it. */
+  hit({ id }: { id: number }, mouse = ATTACK): void {
+    const { bot } = this.#body
+    bot._client.write('use_entity', { target: id, mouse, sneaking: false })
+    bot.swingArm('right')
+    this.#edited = true
+  }
+
+  /** Something has been sent that the server will answer, so a lockstep batch ends here. */
+  expectAnswer(): void {
+    this.#edited = true
   }
 
   /** Give up a block that was not dug in this tick. Says whether the server was told anything. */
@@ -155,10 +181,10 @@ export class PlayerHands implements Hands {
     const { bot, grid, blocks } = this.#body
     const state = grid.stateAt(x, y, z)
     if (state === UNLOADED || !(blocks.flagsOf(state) & SOLID)) return false
-    return !INTERACTABLE.has(bot.registry.blocksByStateId[state]?.name) && this.#reaches(x, y, z)
+    return !INTERACTABLE.has(bot.registry.blocksByStateId[state]?.name) && this.reaches(x, y, z)
   }
 
-  #occupies(x: number, y: number, z: number): boolean {
+  occupies(x: number, y: number, z: number): boolean {
     const { player } = this.#body
     const apart = 0.5 + player.halfWidth - 1e-7
     const level = y < player.y + player.height && y + 1 > player.y + 1e-7
@@ -171,7 +197,7 @@ export class PlayerHands implements Hands {
     return [player.x - x - 0.5, player.y + player.eyeHeight - y - 0.5, player.z - z - 0.5]
   }
 
-  #reaches(x: number, y: number, z: number): boolean {
+  reaches(x: number, y: number, z: number): boolean {
     const gaps = this.#toEyes(x, y, z).map((along) => Math.max(0, Math.abs(along) - 0.5))
     return Math.hypot(...gaps) <= REACH_BLOCKS
   }

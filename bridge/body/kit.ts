@@ -64,11 +64,16 @@ export class Kit {
     return footing.onGround && !footing.eyesInWater ? ticks : this.#digTicks(state, item, footing)
   }
 
-  /** Take an item in hand; with null, whatever is there will do. */
+  /** Take an item in hand; with null, anything that does not wear out. */
   hold(item: Item | null): void {
-    if (!item) return
     const bot = this.#bot
-    const { hotbarStart } = bot.inventory
+    const { hotbarStart, slots } = bot.inventory
+    if (!item) {
+      if (!isTool(bot.heldItem)) return
+      const spare = slots.slice(hotbarStart, -1).findIndex((each) => !isTool(each))
+      if (spare >= 0) bot.setQuickBarSlot(spare)
+      return
+    }
     if (item.slot >= hotbarStart) {
       bot.setQuickBarSlot(item.slot - hotbarStart)
       return

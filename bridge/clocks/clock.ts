@@ -2,6 +2,7 @@
 export interface Ticker {
   /** Whether an activity is under way. A lockstep world stands still without one. */
   readonly busy: boolean
+  readonly health: number
   /** Whether the chunk that the bot is in has come. */
   readonly hasChunk: boolean
   /** Steer, run the physics, and send the tick's packets. */

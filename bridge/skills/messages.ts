@@ -12,7 +12,7 @@ export interface Licence {
 
 export type Primitive =
   | { do: 'go'; x: number; y: number | null; z: number; within: number; licence: Licence }
-  | { do: 'approach'; cells: Cell[]; reach: number; licence: Licence }
+  | { do: 'approach'; cells: Cell[]; reach: number; seeing: boolean; licence: Licence }
   | { do: 'travel'; waypoints: [number, number, number][]; until_biome: string | null }
   | { do: 'chase'; entity: number; within: number; licence: Licence }
   | { do: 'fight'; entity: number; others: number[]; licence: Licence }
@@ -68,6 +68,7 @@ export interface Found {
   cell: Cell
   name: string
   exposed: boolean
+  at_hand: boolean
   safe: boolean
 }
 
@@ -95,8 +96,13 @@ export interface Enlist extends ToBot {
   crew: string
 }
 
-export interface Enlisted extends Observed {
+export interface Enlisted {
   version: string
+}
+
+export interface Hold {
+  crew: string
+  held: boolean
 }
 
 export interface Attend extends ToBot {

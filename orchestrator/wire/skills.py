@@ -9,7 +9,7 @@ class Observed(Message):
     state: State
 
 
-class Enlisted(Observed):
+class Enlisted(Message):
     version: str
 
 
@@ -20,6 +20,13 @@ class Enlist(Call[Enlisted]):
     reply = Enlisted
     bot: str
     crew: str
+
+
+class Hold(Call[Done]):
+    """Stop a lockstep crew between two ticks, or let it go on. Holds add up."""
+
+    crew: str
+    held: bool
 
 
 class Attend(Call[Done]):

@@ -42,6 +42,8 @@ class Approach(Record):
     cells: list[Cell] = Field(min_length=1, max_length=256)
     reach: float = Field(4, ge=1.5, le=4.5)
     """From the eyes to the middle of the cell."""
+    seeing: bool = False
+    """With nothing solid in between."""
     licence: Licence = Licence()
 
 

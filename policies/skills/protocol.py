@@ -53,6 +53,8 @@ class Found(Record):
     name: str
     exposed: bool
     """Air lies beside it."""
+    at_hand: bool
+    """Within reach and in plain sight."""
     safe: bool
     """Digging it lets in no water or lava."""
 

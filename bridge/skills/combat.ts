@@ -1,0 +1,167 @@
+// Keeping up with an entity, and fighting mobs.
+import type { Body } from '../body/body.ts'
+import { isAlive, isHostile, type Seen } from './entities.ts'
+import type { Action } from './messages.ts'
+import { nearCell } from './paths/goals.ts'
+import { Walker } from './paths/walker.ts'
+import { type Script, Setback } from './script.ts'
+import { eyesOf, lookAt, type Point, sees } from './sight.ts'
+
+/** From the eyes to the nearest point of the hitbox, in survival. */
+const REACH_BLOCKS = 3
+/** A bot backs away from a hostile mob that is nearer than this. */
+const GUARD_BLOCKS = 2.6
+/** A mob takes no second hit sooner. */
+const IMMUNE_TICKS = 10
+/** A path is planned again when its end has moved by this share of the distance. */
+const STALE_SHARE = 0.3
+const TIERS = ['golden', 'wooden', 'stone', 'iron', 'diamond', 'netherite']
+/** From the least harm a second to the most, with the ticks that the slowest of each kind needs. */
+const COOLDOWN_TICKS = { shovel: 20, pickaxe: 17, axe: 25, sword: 13 }
+
+export class Combat {
+  readonly #body: Body
+  #readyAt = 0
+
+  constructor(body: Body) {
+    this.#body = body
+  }
+
+  *chase({ entity, within, licence }: Action<'chase'>): Script {
+    const { bot } = this.#body
+    const pursuit = new Pursuit(new Walker(this.#body, licence), this.#body)
+    for (;;) {
+      const target = bot.entities[entity]
+      if (!target || !isAlive(bot, target)) throw new Setback('it is out of sight')
+      const near = () => target.position.distanceTo(bot.entity.position) <= within
+      if (near()) return lookAt(this.#body, ...headOf(target))
+      pursuit.steer(target, Math.max(0, within - 1))
+      yield near
+    }
+  }
+
+  *fight({ entity, others, licence }: Action<'fight'>): Script {
+    const body = this.#body
+    const { bot, controls } = body
+    const foes = [entity, ...others].map((id) => bot.entities[id]).filter(Boolean)
+    if (foes[0]?.id !== entity) throw new Setback('it is out of sight')
+    if (foes.some(({ type }) => type === 'player'))
+      throw new Setback('a bot never attacks a player')
+    const walker = new Walker(body, licence)
+    const pursuit = new Pursuit(walker, body)
+    const fallen = new Set<Seen>()
+    const mourn = (each: Seen) => void fallen.add(each)
+    const won = () => foes.some((foe) => fallen.has(foe) || (foe.isValid && !isAlive(bot, foe)))
+    bot.on('entityDead', mourn)
+    try {
+      while (!won()) {
+        if (!foes.every(({ isValid }) => isValid)) throw new Setback('it is out of sight')
+        const foe = foes.reduce((a, b) => (this.#gap(b) < this.#gap(a) ? b : a))
+        const gap = this.#gap(foe)
+        if (gap > REACH_BLOCKS || !sees(body, eyesOf(body), headOf(foe))) {
+          const coming = isHostile(foe) && gap < 2 * REACH_BLOCKS && body.time < this.#readyAt
+          if (coming) pursuit.halt()
+          else pursuit.steer(foe, gap > REACH_BLOCKS ? 1.5 : 0)
+          if (!pursuit.digging) this.#arm()
+        } else {
+          pursuit.halt()
+          lookAt(body, ...headOf(foe))
+          this.#strike(foe)
+          if (isHostile(foe)) this.#keepGuard(walker, gap)
+          else controls.forward = gap > 1.5 && walker.safeToward(controls.yaw)
+        }
+        yield won
+      }
+    } finally {
+      bot.off('entityDead', mourn)
+    }
+  }
+
+  #strike(foe: Seen): void {
+    const body = this.#body
+    const cooldown = this.#arm()
+    if (body.time < this.#readyAt) return
+    body.hands.hit(foe)
+    this.#readyAt = body.time + cooldown
+  }
+
+  /** Step back, or else back and aside, where the ground allows. */
+  #keepGuard(walker: Walker, gap: number): void {
+    const { controls } = this.#body
+    if (gap >= GUARD_BLOCKS) return
+    const turn = [0, 1, -1].find((side) =>
+      walker.safeToward(controls.yaw + Math.PI + (side * Math.PI) / 4),
+    )
+    controls.back = turn !== undefined
+    controls.right = turn === 1
+    controls.left = turn === -1
+  }
+
+  /** Take the best weapon in hand, which starts its cooldown. Gives that cooldown. */
+  #arm(): number {
+    const { bot, hands, time } = this.#body
+    const kinds = Object.keys(COOLDOWN_TICKS)
+    const rank = (name = '') => {
+      const [tier, kind] = name.split('_')
+      return kinds.includes(kind) ? 1 + kinds.indexOf(kind) * TIERS.length + TIERS.indexOf(tier) : 0
+    }
+    const best = bot.inventory
+      .items()
+      .reduce((a, b) => (rank(b.name) > rank(a?.name) ? b : a), bot.heldItem)
+    const kind = best?.name.split('_')[1] as keyof typeof COOLDOWN_TICKS
+    const cooldown = COOLDOWN_TICKS[kind] ?? IMMUNE_TICKS
+    if (best !== bot.heldItem) {
+      hands.kit.hold(best)
+      this.#readyAt = time + cooldown
+    }
+    return cooldown
+  }
+
+  #gap({ position: { x, y, z }, width, height }: Seen): number {
+    const [ex, ey, ez] = eyesOf(this.#body)
+    const beyond = (offset: number, half: number) => Math.max(0, Math.abs(offset) - half)
+    const up = beyond(ey - y - height / 2, height / 2)
+    return Math.hypot(beyond(ex - x, width / 2), up, beyond(ez - z, width / 2))
+  }
+}
+
+/** A walk toward something that moves. */
+class Pursuit {
+  readonly #walker: Walker
+  readonly #body: Body
+  #leg: { walk: Script; end: Seen['position'] } | undefined
+
+  constructor(walker: Walker, body: Body) {
+    this.#walker = walker
+    this.#body = body
+  }
+
+  get digging(): boolean {
+    return this.#leg !== undefined && this.#walker.labouring
+  }
+
+  steer({ position }: Seen, within: number): void {
+    const { bot, player, controls } = this.#body
+    const slack = Math.max(1, STALE_SHARE * position.distanceTo(bot.entity.position))
+    const steady = (player.onGround || player.inWater) && !this.digging
+    if (!this.#leg || (steady && this.#leg.end.distanceTo(position) > slack)) {
+      const { x, y, z } = position.offset(0, 0.2, 0).floor()
+      this.#leg = { walk: this.#walker.walk(nearCell({ x, y, z, within })), end: position.clone() }
+    }
+    if (!this.#leg.walk.next().done) return
+    this.halt()
+    controls.face(position.x - player.x, position.z - player.z)
+    controls.forward = this.#walker.safeToward(controls.yaw)
+  }
+
+  halt(): void {
+    const { controls, player } = this.#body
+    this.#leg = undefined
+    controls.release()
+    controls.jump = player.inWater
+  }
+}
+
+function headOf({ position: { x, y, z }, height }: Seen): Point {
+  return [x, y + 0.8 * height, z]
+}

@@ -1,0 +1,121 @@
+// A bot that takes orders: it runs one primitive at a time, and answers questions between them.
+import { Travel } from '../activities/travel.ts'
+import type { Body } from '../body/body.ts'
+import type { Crew } from '../clocks/crew.ts'
+import { Lockstep } from '../clocks/lockstep.ts'
+import type { Mover } from '../movers/mover.ts'
+import { listen, say } from './chat.ts'
+import { Combat } from './combat.ts'
+import { craft, tend, toss } from './crafting.ts'
+import { dig, equip, place, use } from './handling.ts'
+import type { Acted, Action, Observed, Perform, Performed, Primitive } from './messages.ts'
+import { nearCell, reaching } from './paths/goals.ts'
+import { Walker } from './paths/walker.ts'
+import { pause, type Script, Scripted, Setback } from './script.ts'
+import { Senses } from './senses.ts'
+import { lookAt } from './sight.ts'
+import { askForWindow } from './windows.ts'
+
+const REASONS = { done: '', late: 'it took too long', cancelled: 'cancelled', died: 'the bot died' }
+const CATCH_UP_MS = 2000
+
+export class Worker {
+  readonly senses: Senses
+  readonly #body: Body
+  readonly #mover: Mover
+  readonly #combat: Combat
+
+  constructor(body: Body, mover: Mover, crew: Crew, hear: (player: string, text: string) => void) {
+    this.#body = body
+    this.#mover = mover
+    this.senses = new Senses(body)
+    this.#combat = new Combat(body)
+    if (body.clock instanceof Lockstep) body.clock.enlist(crew)
+    listen(body.bot, hear)
+  }
+
+  attend(attended: boolean): void {
+    const { clock } = this.#body
+    if (clock instanceof Lockstep) clock.attended = attended
+    clock.wake()
+  }
+
+  async perform({ action, limit_ticks }: Perform): Promise<Performed> {
+    const body = this.#body
+    const deadline = body.time + limit_ticks
+    const activity = new Scripted(this.#script(action), () => body.time >= deadline)
+    const edits: Pick<Acted, 'dug' | 'placed'> = { dug: [], placed: [] }
+    if (!body.busy) body.hands.onEdit = (edit, x, y, z) => edits[edit].push([x, y, z])
+    const outcome = (await body.perform(activity)) as Acted['outcome']
+    const reason = outcome === 'failed' ? activity.reason : REASONS[outcome]
+    return { acted: { outcome, reason, ...edits, state: this.senses.state() } }
+  }
+
+  cancel(): void {
+    this.#body.interrupt('cancelled')
+  }
+
+  async catchUp(): Promise<Observed> {
+    const { clock, bot } = this.#body
+    if (clock instanceof Lockstep) await clock.settle(() => true)
+    else if (!this.#body.busy) {
+      await new Promise<void>((heard) => {
+        askForWindow(bot, heard)
+        setTimeout(heard, CATCH_UP_MS)
+      })
+    }
+    return { state: this.senses.state() }
+  }
+
+  *#script(action: Primitive): Script {
+    const body = this.#body
+    switch (action.do) {
+      case 'go':
+        return yield* new Walker(body, action.licence).walk(nearCell(action), true)
+      case 'approach':
+        return yield* new Walker(body, action.licence).walk(reaching(body, action), true)
+      case 'travel':
+        return yield* this.#travel(action)
+      case 'chase':
+        return yield* this.#combat.chase(action)
+      case 'fight':
+        return yield* this.#combat.fight(action)
+      case 'dig':
+        return yield* dig(body, action)
+      case 'place':
+        return yield* place(body, action)
+      case 'equip':
+        return equip(body, action.item)
+      case 'craft':
+        return yield* craft(body, action)
+      case 'tend':
+        return yield* tend(body, action)
+      case 'use':
+        return yield* use(body, action)
+      case 'toss':
+        return yield* toss(body, action)
+      case 'look':
+        return lookAt(body, action.x, action.y, action.z)
+      case 'chat':
+        return say(body.bot, action.text)
+      case 'wait':
+        return yield* pause(action.ticks - 1)
+    }
+  }
+
+  *#travel({ waypoints, until_biome }: Action<'travel'>): Script {
+    const travel = new Travel(this.#body, this.#mover, {
+      waypoints: waypoints.map(([x, z, tolerance]) => ({ x, z, tolerance, limit_ticks: Infinity })),
+      until_biome,
+    })
+    try {
+      do {
+        travel.steer()
+        yield () => travel.outcome() === 'arrived'
+      } while (travel.outcome() !== 'stuck')
+      throw new Setback('found no way there')
+    } finally {
+      travel.stop()
+    }
+  }
+}
