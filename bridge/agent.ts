@@ -17,6 +17,8 @@ type Emit = (event: 'progress' | 'notice', args: object) => void
 
 export class Agent {
   readonly joined: Promise<{ body: Body; mover: Mover }>
+  /** Those of the latest move. */
+  waypoints: Move['waypoints'] = []
   readonly #name: string
   readonly #emit: Emit
   readonly #link: Link
@@ -69,8 +71,14 @@ export class Agent {
     const { body, mover } = await this.joined
     const { journal } = body
     if (!journal) throw new Error(`${this.#name} cannot move before its episode has started`)
+    this.waypoints = request.waypoints
     const outcome = await body.perform(new Travel(body, mover, request))
     return { ...journal.report(), outcome }
+  }
+
+  /** Resolves when the bot has failed or left. */
+  get gone(): Promise<void> {
+    return this.#link.lost.catch(() => {})
   }
 
   leave(): Promise<void> {

@@ -63,6 +63,9 @@ class Experiment(Setup, Settings):
     out: UserPath | None = Field(
         None, description="the run's folder; by default a new one in runs/"
     )
+    viewer: bool = Field(False, description="open a 3D view of one bot; implies --realtime")
+    viewer_bot: int = Field(0, ge=0, description="which bot of each policy and seed it shows")
+    viewer_first_person: bool = Field(False, description="see through the bot's eyes")
     ray: str | None = Field(None, description="HOST:PORT of a Ray cluster to spread the seeds over")
     policy_folder: Path = Field(default_factory=Path.cwd)
     """Where the files and modules of users' policies are looked for."""
@@ -126,6 +129,16 @@ class Experiment(Setup, Settings):
             raise ValueError("--ray starts a server on each worker, so it cannot use --server")
         if self.episodes > MAX_EPISODES:
             raise ValueError(f"more than {MAX_EPISODES:,} episodes; split them over several runs")
+        return self
+
+    @model_validator(mode="after")
+    def _check_viewer(self) -> Self:
+        if self.viewer or self.viewer_bot or self.viewer_first_person:
+            if self.backend == "sim" or self.ray:
+                raise ValueError("--viewer needs a live bot on this machine")
+            if self.viewer_bot >= self.bots:
+                raise ValueError(f"--viewer-bot counts from 0, so it is below --bots ({self.bots})")
+            self.__dict__.update(viewer=True, realtime=self.realtime or self.backend == "embedded")
         return self
 
 

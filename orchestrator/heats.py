@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from fractions import Fraction
 
 from orchestrator.backends.backend import Arena, Backend, Heat
+from orchestrator.body import BridgeBody
 from orchestrator.episode import Episode
 from orchestrator.errors import LostError, PolicyError, first_of
 from orchestrator.events import Logger
@@ -14,6 +15,7 @@ from orchestrator.hosting.roster import hosted
 from orchestrator.landscape import Landscape, Point
 from orchestrator.results import Result
 from orchestrator.rules import ring_points
+from orchestrator.viewer import show
 
 _STARTS_IN_A_TURN = 8
 
@@ -99,6 +101,10 @@ class Heats:
                 hosted(ticket, experiment, view, log) as host,
                 arena.body(index, start, experiment.budget_ticks, log) as body,
             ):
+                chosen = experiment.viewer and ticket.episode == experiment.viewer_bot
+                if chosen and isinstance(body, BridgeBody):
+                    first_person = experiment.viewer_first_person
+                    await show(self._backend.fleet, body.bot, log, first_person=first_person)
                 result = await Episode(ticket, experiment, body, view, log).play(host)
         except PolicyError as error:
             result = Result.of(ticket, experiment, "failed", error=str(error))

@@ -1,6 +1,9 @@
 """A run: an experiment and its folder. `eval`, `resume` and the daemon all come through here."""
 
 import asyncio
+from importlib import import_module
+from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 
 from orchestrator import rules
@@ -14,6 +17,7 @@ from orchestrator.landscape import open_landscape
 from orchestrator.results import Result
 from orchestrator.store.reader import read_manifest, read_results
 from orchestrator.store.writer import RunWriter, check_unused, create_run, new_folder, open_run
+from orchestrator.viewer import install_viewer
 
 
 class Run:
@@ -31,9 +35,9 @@ class Run:
         """Check all that can be checked with no server, and then write the run's folder."""
         if experiment.out:
             check_unused(experiment.out)
-        experiment = await _with_seed_of_save(experiment)
+        experiment = await with_seed_of_save(experiment)
         await check_policies(experiment, fleet.log)
-        tools = await fleet.backend(experiment).prepare()
+        tools = await _prepare(fleet, experiment)
         folder = experiment.out or new_folder(runs)
         create_run(folder, experiment, tools)
         return cls(folder)
@@ -70,17 +74,35 @@ class Run:
         if left:
             if self.manifest.rules != rules.VERSION:
                 raise UserError(f"{self.folder} was begun under other rules; start a new run")
-            await _with_seed_of_save(experiment)
+            await with_seed_of_save(experiment)
             if done:
                 await check_policies(experiment, log)
-            backend = fleet.backend(experiment)
-            await backend.prepare()
+            await _prepare(fleet, experiment)
             log.info("run_started", episodes=len(tickets), finished=len(tickets) - len(left))
-            await Heats(experiment, backend, log, record, self.admitting).play(left)
+            if experiment.ray:
+                from orchestrator.cluster import play_on_cluster
+
+                await play_on_cluster(experiment, left, self.events, record)
+            else:
+                backend = fleet.backend(experiment)
+                await Heats(experiment, backend, log, record, self.admitting).play(left)
         log.info("run_finished", episodes=len(tickets))
 
 
-async def _with_seed_of_save(experiment: Experiment) -> Experiment:
+async def _prepare(fleet: Fleet, experiment: Experiment) -> dict[str, str]:
+    """Get the backend or the cluster ready, and give the versions of what it uses."""
+    if experiment.viewer:
+        await install_viewer(fleet)
+    if not experiment.ray:
+        return await fleet.backend(experiment).prepare()
+    if not find_spec("ray"):
+        raise UserError("--ray needs the ray extra; in a checkout: pip install '.[ray]'")
+    cluster = await asyncio.to_thread(import_module, "orchestrator.cluster")
+    await asyncio.to_thread(cluster.connect, experiment.ray)
+    return {"ray": version("ray")}
+
+
+async def with_seed_of_save(experiment: Experiment) -> Experiment:
     if not experiment.world:
         return experiment
     seed = (await asyncio.to_thread(open_landscape, 0, experiment.world)).seed

@@ -22,7 +22,8 @@ const uniformSections = new Map<number, Uint16Array>()
 export class Column {
   readonly chunkX: number
   readonly chunkZ: number
-  readonly #bytes: Buffer
+  /** As they came, without later changes. */
+  readonly bytes: Buffer
   readonly #format: ColumnFormat
   /** Where each container starts, as far as they have been read: blocks, biomes, blocks, ... */
   readonly #starts: number[]
@@ -33,7 +34,7 @@ export class Column {
   constructor(chunkX: number, chunkZ: number, bytes: Buffer, format: ColumnFormat) {
     this.chunkX = chunkX
     this.chunkZ = chunkZ
-    this.#bytes = bytes
+    this.bytes = bytes
     this.#format = format
     this.#starts = [format.headerBytes]
     this.#blocks = new Array(format.sections)
@@ -71,10 +72,10 @@ export class Column {
     const bits = this.#readHead(capacity, palette)
     if (bits === 0) return uniform(palette[0])
     if (this.#readLongCount(capacity, bits) < longsFor(capacity, bits)) throw this.#damaged()
-    if (this.#at + 8 * longsFor(capacity, bits) > this.#bytes.length) throw this.#damaged()
+    if (this.#at + 8 * longsFor(capacity, bits) > this.bytes.length) throw this.#damaged()
     const values = new Uint16Array(capacity)
-    if (bits === 4 && palette.length > 0) unpackNibbles(this.#bytes, this.#at, palette, values)
-    else unpackLongs(this.#bytes, this.#at, bits, palette, values)
+    if (bits === 4 && palette.length > 0) unpackNibbles(this.bytes, this.#at, palette, values)
+    else unpackLongs(this.bytes, this.#at, bits, palette, values)
     return values
   }
 
@@ -88,7 +89,7 @@ export class Column {
 
   /** Pass a container's palette, filling the one given, and return its bits per value. */
   #readHead(capacity: Capacity, palette?: number[]): number {
-    const bits = this.#bytes[this.#at++]
+    const bits = this.bytes[this.#at++]
     if (!(bits <= 16)) throw this.#damaged()
     if (bits > MAX_PALETTE_BITS[capacity]) return bits
     for (let left = bits === 0 ? 1 : this.#readVarint(); left > 0; left--) {
@@ -104,8 +105,8 @@ export class Column {
 
   #readVarint(): number {
     let value = 0
-    for (let shift = 0; shift < 28 && this.#at < this.#bytes.length; shift += 7) {
-      const byte = this.#bytes[this.#at++]
+    for (let shift = 0; shift < 28 && this.#at < this.bytes.length; shift += 7) {
+      const byte = this.bytes[this.#at++]
       value |= (byte & 127) << shift
       if (byte < 128) return value
     }

@@ -1,5 +1,7 @@
 """Live progress on stderr: bars on a terminal, and a line for each episode anywhere."""
 
+import threading
+import webbrowser
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -32,6 +34,7 @@ class _Display:
         self._bars = bars
         self._total = bars.add_task("episodes", note="")
         self._finished = self._episodes = 0
+        self._opened_viewer = False
         self._playing: dict[str, TaskID] = {}
 
     def __call__(self, event: Event) -> None:
@@ -49,6 +52,13 @@ class _Display:
                 self._bars.update(bar, note=printable(f"{event['count']:2} {event['name']}"))
             case "episode_lost" | "episode_finished" if bar is not None:
                 self._bars.remove_task(self._playing.pop(name))
+            case "viewer":
+                say(f"3D view of {name}: {event['url']}")
+                if _console.is_terminal and not self._opened_viewer:
+                    self._opened_viewer = True
+                    threading.Thread(
+                        target=webbrowser.open, args=[event["url"]], daemon=True
+                    ).start()
         if event["event"] == "episode_finished":
             self._finished += 1
             self._count()

@@ -112,7 +112,7 @@ class Child(asyncio.SubprocessProtocol):
         how = f"was ended by signal {-code}" if code < 0 else f"exited with code {code}"
         # A stack trace ends in frames and a version line; the error is further up.
         errors = [line for line in self._last_lines if "Error" in line and line[0] != " "]
-        said = errors or self._last_lines
+        said = errors or (self._last_lines if code >= 0 else ())
         return f"{self.name} {how}" + (f": {said[-1].strip()}" if said else "")
 
 

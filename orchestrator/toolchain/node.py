@@ -47,7 +47,7 @@ async def provide_node(log: FilteringBoundLogger) -> Node:
         log.info("installing", what="mineflayer and the other npm packages")
         _copy(shipped, map(Path, _MANIFESTS), packages)
         await npm(binary, packages, "ci", "--omit=dev")
-        await asyncio.to_thread(_drop_bedrock_data, packages)
+        await drop_bedrock_data(packages)
 
     async def copy_sources() -> None:
         _copy(shipped, scripts, sources)
@@ -87,10 +87,11 @@ async def _version(node: Path) -> str:
     return (await process.communicate())[0].decode().strip().removeprefix("v")
 
 
-def _drop_bedrock_data(packages: Path) -> None:
+async def drop_bedrock_data(packages: Path) -> None:
     """Three quarters of the install, and never read."""
-    for version in packages.glob("node_modules/minecraft-data/minecraft-data/data/bedrock/[0-9]*"):
-        shutil.rmtree(version)
+    bedrock = packages / "node_modules/minecraft-data/minecraft-data/data/bedrock"
+    for version in await asyncio.to_thread(list, bedrock.glob("[0-9]*")):
+        await asyncio.to_thread(shutil.rmtree, version)
 
 
 def _digest(root: Path, files: Iterable[Path]) -> str:

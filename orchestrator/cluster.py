@@ -1,0 +1,166 @@
+"""An experiment spread over a Ray cluster: one task for each seed, placed and retried by Ray."""
+
+import asyncio
+import logging
+import math
+import socket
+from collections.abc import Awaitable, Callable, Sequence
+from functools import cache
+from itertools import groupby
+from typing import Any
+from urllib.parse import urlsplit
+
+import ray
+import uvloop
+from ray.exceptions import RayError, RayTaskError
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+from orchestrator.errors import UserError, first_of
+from orchestrator.events import Event, Events
+from orchestrator.experiment import Experiment, Ticket
+from orchestrator.fleet import Fleet
+from orchestrator.heats import Heats
+from orchestrator.results import Result
+
+_CONNECT_TIMEOUT_S = 5
+_BATCH_S = 0.05
+
+News = list[Event | Result]
+
+
+class Ledger:
+    """An actor beside the driver. It outlives workers, so a retry plays only what is left."""
+
+    def __init__(self) -> None:
+        self._news: News = []
+        self._arrived = asyncio.Event()
+        self._playing: set[Ticket] = set()
+        self._finished: set[Ticket] = set()
+
+    async def claim(self, tickets: Sequence[Ticket]) -> list[Ticket]:
+        events = Events()
+        with events.listening(self._news.append):
+            for ticket in self._playing.intersection(tickets):
+                events.log.warning("episode_lost", **ticket.fields(), reason="its node was lost")
+        self._playing.difference_update(tickets)
+        return [ticket for ticket in tickets if ticket not in self._finished]
+
+    async def put(self, news: News) -> None:
+        for item in news:
+            if isinstance(item, Result):
+                if item.ticket in self._finished:
+                    continue
+                self._finished.add(item.ticket)
+                self._playing.discard(item.ticket)
+            elif item["event"] == "episode_started":
+                self._playing.add(Ticket(item["policy"], int(item["seed"]), item["episode"]))
+            self._news.append(item)
+        self._arrived.set()
+
+    async def take(self) -> News:
+        await self._arrived.wait()
+        self._arrived.clear()
+        news, self._news = self._news, []
+        return news
+
+
+def play_share(experiment: Experiment, tickets: Sequence[Ticket], cores: int, ledger: Any) -> None:
+    """The task: the same orchestrator, on the cores that Ray gave it."""
+    news: News = []
+
+    async def record(result: Result) -> None:
+        news.append(result)
+
+    async def send() -> None:
+        if batch := news.copy():
+            news.clear()
+            await ledger.put.remote(batch)
+
+    async def play() -> None:
+        async with Fleet(cores) as fleet:
+            with fleet.events.listening(news.append):
+                backend = fleet.backend(experiment)
+                await backend.prepare()
+                if left := await ledger.claim.remote(tickets):
+                    await Heats(experiment, backend, fleet.log, record).play(left)
+
+    async def main() -> None:
+        playing = asyncio.create_task(play())
+        while not playing.done():
+            await asyncio.wait([playing], timeout=_BATCH_S)
+            await send()
+        await send()
+        playing.result()
+
+    uvloop.run(main())
+
+
+async def play_on_cluster(
+    experiment: Experiment,
+    tickets: Sequence[Ticket],
+    events: Events,
+    record: Callable[[Result], Awaitable[None]],
+) -> None:
+    shares = [list(share) for _, share in groupby(tickets, lambda ticket: ticket.seed)]
+    cores = await asyncio.to_thread(_cores_per_task, len(shares), max(map(len, shares)))
+    here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
+    ledger: Any = ray.remote(Ledger).options(num_cpus=0, scheduling_strategy=here).remote()
+    task = ray.remote(play_share).options(num_cpus=cores, max_retries=experiment.attempts - 1)
+    tasks = [task.remote(experiment, share, cores, ledger) for share in shares]
+
+    async def collect() -> None:
+        left = len(tickets)
+        while left:
+            for item in await ledger.take.remote():
+                if isinstance(item, Result):
+                    await record(item)
+                    left -= 1
+                else:
+                    events.publish(item)
+
+    async def watch() -> None:
+        await asyncio.gather(*tasks)
+
+    try:
+        async with asyncio.TaskGroup() as group:
+            group.create_task(collect())
+            group.create_task(watch())
+    except ExceptionGroup as errors:
+        error = first_of(errors)
+        if isinstance(error, RayTaskError):
+            raise UserError(f"on a Ray worker: {error.cause}") from error
+        if isinstance(error, RayError):
+            raise UserError(f"Ray gave up ({str(error)[:300]}); resume the run") from error
+        raise error from None
+    finally:
+        for each in tasks:
+            ray.cancel(each, force=True)
+        ray.kill(ledger)
+
+
+@cache
+def connect(address: str) -> None:
+    """Join the cluster, for as long as this process lives."""
+    if ray.is_initialized():
+        raise UserError(
+            f"this daemon already uses another Ray cluster; restart it to use {address}"
+        )
+    try:
+        if address != "auto":
+            # Ray would try an address where nothing listens for minutes.
+            where = urlsplit(address if "//" in address else f"//{address}")
+            socket.create_connection((where.hostname, where.port or 0), _CONNECT_TIMEOUT_S).close()
+        ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise UserError(
+            f"cannot join a Ray cluster at {address} ({error}); "
+            "give the HOST:PORT that `ray start --head` printed"
+        ) from error
+
+
+def _cores_per_task(tasks: int, episodes_each: int) -> int:
+    """Enough to fill the cluster, and few enough for a task to fit on any node that works."""
+    known = ray.nodes()  # type: ignore[no-untyped-call]
+    nodes = [int(node["Resources"].get("CPU", 0)) for node in known if node["Alive"]]
+    working = [cores for cores in nodes if cores] or [1]
+    return min(*working, math.ceil(sum(working) / tasks), math.ceil(episodes_each / 2))

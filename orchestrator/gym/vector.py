@@ -1,0 +1,67 @@
+"""Many `Explore-v0` episodes that step at once, on one fleet."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space, concatenate, create_empty_array
+
+from orchestrator.gym.explorers import METADATA, Explorer, Explorers, Info, Step
+from orchestrator.gym.senses import draw
+
+
+class ExploreVectorEnv(VectorEnv[Any, Any, Any]):
+    metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        observation: str = "features",
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        self._explorers = Explorers(observation, render_mode, options)
+        self._playing: list[Explorer] = []
+        self.num_envs = num_envs
+        self.render_mode = render_mode
+        self.single_observation_space = self._explorers.observation_space()
+        self.single_action_space = self._explorers.action_space()
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
+        if seed is not None or not self._playing:
+            # As in Gymnasium's own vector environments, the i-th plays as one seeded with seed + i.
+            seeds = [None if seed is None else seed + slot for slot in range(self.num_envs)]
+            self._rngs = list(map(np.random.default_rng, seeds))
+        self._playing = [self._begin(slot, options) for slot in range(self.num_envs)]
+        observations, *_, infos = self._batch([each.last for each in self._playing])
+        return observations, infos
+
+    def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Info]:
+        ended = [slot for slot, each in enumerate(self._playing) if each.over]
+        pairs = zip(self._playing, actions, strict=True)
+        self._explorers.hop({each: action for each, action in pairs if not each.over})
+        for slot in ended:
+            self._playing[slot] = self._begin(slot, None)
+        return self._batch([each.last for each in self._playing])
+
+    def render(self) -> tuple[Any, ...] | None:
+        return tuple(draw(each.seen) for each in self._playing) if self.render_mode else None
+
+    def close_extras(self, **_: Any) -> None:
+        self._explorers.close()
+
+    def _begin(self, slot: int, options: Info | None) -> Explorer:
+        return self._explorers.begin(slot, self._rngs[slot], options)[0]
+
+    def _batch(self, steps: Sequence[Step]) -> tuple[Any, Any, Any, Any, Info]:
+        observations, rewards, terminated, truncated, each_info = zip(*steps, strict=True)
+        infos: Info = {}
+        for slot, info in enumerate(each_info):
+            infos = self._add_info(infos, info, slot)
+        space = self.single_observation_space
+        empty: Any = create_empty_array(space, self.num_envs)
+        batch = concatenate(space, observations, empty)
+        return batch, np.array(rewards), np.array(terminated), np.array(truncated), infos

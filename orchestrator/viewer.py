@@ -1,0 +1,32 @@
+"""prismarine-viewer's 3D view of a bot, installed when it is first asked for."""
+
+from pathlib import Path
+
+from orchestrator.bot import Bot
+from orchestrator.events import Logger
+from orchestrator.fleet import Fleet
+from orchestrator.home import cache_folder
+from orchestrator.toolchain.conda import install_once
+from orchestrator.toolchain.node import drop_bedrock_data, npm
+from orchestrator.wire.viewer import Show
+
+_PACKAGE = "prismarine-viewer@1.33.0"
+
+
+async def install_viewer(fleet: Fleet) -> Path:
+    folder = cache_folder() / "node" / _PACKAGE
+
+    async def install() -> None:
+        fleet.log.info("installing", what="prismarine-viewer (about 400 MB)")
+        folder.mkdir()
+        await npm((await fleet.node()).binary, folder, "install", "--prefix", str(folder), _PACKAGE)
+        await drop_bedrock_data(folder)
+
+    return await install_once(folder, install)
+
+
+async def show(fleet: Fleet, bot: Bot, log: Logger, *, first_person: bool) -> None:
+    """Serve the view until the bot leaves, and announce its address."""
+    packages = str(await install_viewer(fleet))
+    shown = await bot.call(Show(bot=bot.name, packages=packages, first_person=first_person))
+    log.info("viewer", url=shown.url)

@@ -1,0 +1,67 @@
+"""A real Ray cluster of three nodes on loopback: a head that does no work, and two workers."""
+
+import socket
+import subprocess
+
+import psutil
+import pytest
+
+from orchestrator.store.reader import read_results
+from tests.support.processes import BIOMEFLEET, biomefleet, still_running
+
+EXPERIMENT = ["--policies", "random", "--seeds", "-7,2000", "--bots", "3", "--budget-s", "30"]
+# Ray binds every interface and reports its use, unless it is told otherwise.
+LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
+
+
+@pytest.fixture
+def cluster(monkeypatch):
+    for name, value in LOOPBACK.items():
+        monkeypatch.setenv(name, value)
+    from ray.cluster_utils import Cluster
+
+    # That process is only there to report on the cluster, and asks cloud metadata hosts to do so.
+    monkeypatch.setattr("ray._private.node.Node.start_api_server", lambda *_, **__: None)
+
+    node = {"node_ip_address": "127.0.0.1", "object_store_memory": 100 * 2**20}
+    quick = {"health_check_initial_delay_ms": 0, "health_check_period_ms": 300}
+    head = node | {"num_cpus": 0, "include_dashboard": False, "_system_config": quick}
+    cluster = Cluster(initialize_head=True, head_node_args=head)
+    try:
+        yield cluster, [cluster.add_node(num_cpus=1, **node) for _ in range(2)]
+    finally:
+        cluster.shutdown()
+
+
+def results_in(folder):
+    return sorted(read_results(folder), key=lambda result: result.ticket)
+
+
+@pytest.mark.filterwarnings("ignore")  # Ray leaves its log files open.
+def test_a_cluster_that_loses_a_node_gives_the_results_of_one_machine(cluster, tmp_path):
+    cluster, workers = cluster
+    command = [*BIOMEFLEET, "eval", *EXPERIMENT, "--concurrency", "1", "--ray", cluster.address]
+
+    with subprocess.Popen([*command, "--out", tmp_path / "ray"], stderr=subprocess.PIPE) as run:
+        assert any(b"[1/6]" in line for line in run.stderr)
+        [raylet] = workers[0].all_processes["raylet"]
+        family = psutil.Process(raylet.process.pid).children(recursive=True)
+        cluster.remove_node(workers[0], allow_graceful=False)
+        said = run.stderr.read().decode()
+
+    assert run.returncode == 0, said
+    assert "its node was lost" in said
+    assert not still_running(family)
+    assert biomefleet("eval", *EXPERIMENT, "--out", tmp_path / "one").returncode == 0
+    assert results_in(tmp_path / "ray") == results_in(tmp_path / "one")
+
+
+def test_an_address_with_no_cluster_is_refused_at_once(tmp_path):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unused.getsockname()[1]}"
+        done = biomefleet("eval", *EXPERIMENT, "--ray", address, cwd=tmp_path)
+
+    assert done.returncode == 1
+    assert done.stderr.startswith(f"biomefleet: cannot join a Ray cluster at {address}")
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,95 @@
+import gymnasium
+import numpy as np
+import psutil
+import pytest
+from gymnasium.utils.env_checker import check_env
+from pettingzoo.test import parallel_api_test, parallel_seed_test
+
+from biome.atlas import UNKNOWN
+from orchestrator.errors import UserError
+from orchestrator.gym.parallel import parallel_env
+
+EXPLORE = "orchestrator.gym:BiomeFleet/Explore-v0"
+QUICK = {"seeds": "2000", "budget_s": 40}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"backend": "sim"},
+        {"backend": "sim", "mode": "los", "observation": "map"},
+        {"backend": "embedded"},
+    ],
+)
+def test_gymnasiums_checker_passes(options):
+    with gymnasium.make(EXPLORE, render_mode="rgb_array", **QUICK | options) as env:
+        check_env(env.unwrapped)
+
+
+@pytest.mark.parametrize("backend", ["sim", "embedded"])
+def test_pettingzoos_checkers_pass(backend):
+    env = parallel_env(backend=backend, bots=2, render_mode="rgb_array", **QUICK)
+    try:
+        parallel_api_test(env, num_cycles=20)
+        assert env.render().shape == (514, 1028, 3)
+    finally:
+        env.close()
+    parallel_seed_test(lambda: parallel_env(backend="sim", bots=2, **QUICK), num_cycles=20)
+
+
+def test_rewards_add_up_to_the_score_and_east_is_east():
+    with gymnasium.make(EXPLORE, backend="sim", observation="map", budget_s=300) as env:
+        first, info = env.reset(seed=1, options={"world_seed": "-5", "bot": 0})
+        total, truncated = info["unique_biomes"], False
+        while not truncated:
+            last, reward, _, truncated, info = env.step(2)
+            total += reward
+        with pytest.raises(RuntimeError, match="call reset"):
+            env.step(2)
+
+    assert total == info["result"].unique_biomes == last["visited"].sum() > 1
+    assert (info["result"].seed, last["time_left"][0]) == (-5, 0)
+    dx, _, dz = last["position"] - first["position"]
+    assert dx > 500 > abs(dz)
+
+
+def test_line_of_sight_hides_most_of_the_window():
+    with gymnasium.make(EXPLORE, backend="sim", mode="los", observation="map", **QUICK) as env:
+        assert 0.9 < (env.reset(seed=0)[0]["biomes"] == UNKNOWN).mean() < 1
+
+
+def test_the_vector_environment_plays_as_gymnasiums_own_does():
+    actions = np.random.default_rng(0).integers(8, size=(14, 3))
+
+    def play(mode):
+        envs = gymnasium.make_vec(EXPLORE, 3, vectorization_mode=mode, backend="sim", **QUICK)
+        steps = [envs.reset(seed=7)[:1], *(envs.step(action)[:4] for action in actions)]
+        envs.close()
+        return steps
+
+    ours = play("vector_entry_point")
+    np.testing.assert_equal(ours, play("sync"))
+    assert any(step[3].any() for step in ours[1:])
+
+
+def test_a_lost_server_cuts_one_episode_short_and_closing_leaves_nothing():
+    before = set(psutil.Process().children())
+    with gymnasium.make(EXPLORE, **QUICK) as env:
+        env.reset(seed=0)
+        children = set(psutil.Process().children()) - before
+        next(each for each in children if "embedded" in " ".join(each.cmdline())).kill()
+        *_, truncated, info = env.step(0)
+        assert truncated
+        assert "embedded server" in info["error"]
+        env.reset()
+        assert env.step(0)[4]["tick"] > 0
+    assert set(psutil.Process().children()) <= before
+
+
+def test_bad_options_and_actions_are_named():
+    with pytest.raises(UserError, match="did you mean budget_s"):
+        gymnasium.make(EXPLORE, budget=5)
+    with gymnasium.make(EXPLORE, backend="sim", **QUICK) as env:
+        env.reset()
+        with pytest.raises(ValueError, match="from 0 to 7"):
+            env.step(8)
