@@ -5,14 +5,13 @@ from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
-from orchestrator.backends.live import LiveBackend
 from orchestrator.body import BridgeBody
 from orchestrator.errors import UserError
 from orchestrator.events import Logger
 from orchestrator.fleet import Fleet
 from orchestrator.landscape import Landscape, Point
-from orchestrator.seeds import DEFAULT_SEED
 from orchestrator.setup import Setup
+from orchestrator.sites import find_site
 from orchestrator.venue import GAME_VERSION, Venue
 from orchestrator.wire import skills as wire
 from orchestrator.wire.bridge import Position
@@ -150,20 +149,12 @@ async def open_crew(
     log: Logger | None = None,
 ) -> AsyncIterator[Crew]:
     """So many bots side by side on the dry land nearest the origin, each with the kit."""
-    backend = fleet.backend(setup)
-    if not isinstance(backend, LiveBackend):
-        raise UserError(f"the {setup.backend} backend has no blocks to work on; use embedded")
-    await backend.prepare()
-    backend.warm(1)
-    if seed is None and setup.backend != "external":
-        seed = DEFAULT_SEED
-    landscape = landscape or await backend.landscape(seed)
-    x, z = await asyncio.to_thread(landscape.dry_land) if landscape else (0, 0)
+    backend, landscape, (x, z), random_seed = await find_site(fleet, setup, seed, landscape)
     starts = [
         (x + _SPACING_BLOCKS * (n % _ROW_BOTS), z + _SPACING_BLOCKS * (n // _ROW_BOTS))
         for n in range(bots)
     ]
-    async with backend.arena(landscape, starts, seed or 0) as venue, AsyncExitStack() as members:
+    async with backend.arena(landscape, starts, random_seed) as venue, AsyncExitStack() as members:
         crew = Crew(fleet, venue, landscape)
         for index, start in enumerate(starts):
             await members.enter_async_context(

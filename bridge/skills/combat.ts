@@ -1,5 +1,6 @@
 // Keeping up with an entity, and fighting mobs.
 import type { Body } from '../body/body.ts'
+import { weaponOf } from '../game/weapons.ts'
 import { isAlive, isHostile, type Seen } from './entities.ts'
 import type { Action } from './messages.ts'
 import { nearCell } from './paths/goals.ts'
@@ -15,9 +16,6 @@ const GUARD_BLOCKS = 2.6
 const IMMUNE_TICKS = 10
 /** A path is planned again when its end has moved by this share of the distance. */
 const STALE_SHARE = 0.3
-const TIERS = ['golden', 'wooden', 'stone', 'iron', 'diamond', 'netherite']
-/** From the least harm a second to the most, with the ticks that the slowest of each kind needs. */
-const COOLDOWN_TICKS = { shovel: 20, pickaxe: 17, axe: 25, sword: 13 }
 
 export class Combat {
   readonly #body: Body
@@ -100,16 +98,13 @@ export class Combat {
   /** Take the best weapon in hand, which starts its cooldown. Gives that cooldown. */
   #arm(): number {
     const { bot, hands, time } = this.#body
-    const kinds = Object.keys(COOLDOWN_TICKS)
-    const rank = (name = '') => {
-      const [tier, kind] = name.split('_')
-      return kinds.includes(kind) ? 1 + kinds.indexOf(kind) * TIERS.length + TIERS.indexOf(tier) : 0
-    }
+    const period = (name?: string) =>
+      Math.max(IMMUNE_TICKS, Math.ceil(weaponOf(name).cooldownTicks))
+    const harm = (name?: string) => weaponOf(name).damage / period(name)
     const best = bot.inventory
       .items()
-      .reduce((a, b) => (rank(b.name) > rank(a?.name) ? b : a), bot.heldItem)
-    const kind = best?.name.split('_')[1] as keyof typeof COOLDOWN_TICKS
-    const cooldown = COOLDOWN_TICKS[kind] ?? IMMUNE_TICKS
+      .reduce((a, b) => (harm(b.name) > harm(a?.name) ? b : a), bot.heldItem)
+    const cooldown = period(best?.name)
     if (best !== bot.heldItem) {
       hands.kit.hold(best)
       this.#readyAt = time + cooldown

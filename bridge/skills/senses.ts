@@ -1,9 +1,10 @@
 // The questions that a bot answers without spending a tick.
 import type { Body } from '../body/body.ts'
 import { FACES } from '../body/hands.ts'
+import { blockClass } from '../body/surroundings.ts'
 import { AIR } from '../game/blocks.ts'
+import { Light } from '../game/light.ts'
 import { droppedItem, entitiesNear, isHostile } from './entities.ts'
-import { lightAt } from './light.ts'
 import type * as wire from './messages.ts'
 import { floods } from './paths/ground.ts'
 import { eyesOf, middleOf, sees } from './sight.ts'
@@ -13,9 +14,11 @@ const SECTION = 16
 
 export class Senses {
   readonly #body: Body
+  readonly #light: Light
 
   constructor(body: Body) {
     this.#body = body
+    this.#light = new Light(body.grid, body.bot.registry, blockClass(body.bot.registry))
   }
 
   state(): wire.State {
@@ -37,7 +40,7 @@ export class Senses {
       on_ground: player.onGround,
       in_water: player.inWater,
       biome: body.biome ?? null,
-      light: lightAt(body, [Math.floor(x), Math.floor(y + 0.5), Math.floor(z)]),
+      light: this.#light.level(Math.floor(x), Math.floor(y + 0.5), Math.floor(z)),
       held: bot.heldItem?.name ?? null,
       inventory,
       free_slots: bot.inventory.emptySlotCount(),

@@ -20,6 +20,7 @@ COMMANDS = {
     "status": "show the daemon's runs",
     "tail": "print a run's events, and follow them",
     "cancel": "stop one of the daemon's runs",
+    "do": "have bots carry out a list of tasks: gather, craft, mine, attack, build",
     "map": "draw a seed's biomes as a PNG, or save them as an .npz",
     "doctor": "check this machine, and that a backend's server and the bots agree",
 }

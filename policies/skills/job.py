@@ -38,6 +38,8 @@ class Job:
     """For a team skill, every bot's job, this one first."""
     shunned: set[Cell] = field(default_factory=set)
     """Blocks that could not be reached or dug."""
+    heading: float | None = None
+    """The game's yaw along which the bot explores and tunnels."""
 
     def report(self, text: str) -> None:
         self.on_progress(Progress(bot=self.bot.name, tick=self.bot.state.tick, text=text))

@@ -36,6 +36,12 @@ class Lore:
     blocks: dict[str, BlockKind]
     recipes: dict[str, list[Recipe]]
     mobs: frozenset[str]
+    loot: dict[str, tuple[str, ...]]
+    """What each mob usually drops."""
+
+    def joined(self, other: "Lore") -> "Lore":
+        """What is in either version."""
+        return Lore(**{name: mine | getattr(other, name) for name, mine in vars(self).items()})
 
 
 @cache
@@ -63,7 +69,13 @@ def load_lore(data: Path, version: str) -> Lore:
     }
     living = {"hostile", "mob", "animal", "passive", "ambient", "water_creature"}
     mobs = frozenset(entity["name"] for entity in read("entities") if entity["type"] in living)
-    return Lore({item["name"]: item["stackSize"] for item in items}, blocks, recipes, mobs)
+    loot = {
+        table["entity"]: tuple(drop["item"] for drop in table["drops"] if drop["dropChance"] == 1)
+        for table in read("entityLoot")
+    }
+    # The colour of a sheep decides its wool, so no table lists it.
+    loot["sheep"] = ("mutton", "white_wool")
+    return Lore({item["name"]: item["stackSize"] for item in items}, blocks, recipes, mobs, loot)
 
 
 def plain_name(given: str) -> str:
