@@ -5,6 +5,7 @@ import { Collider } from '../game/collision.ts'
 import { inDegrees, inRadians } from './angles.ts'
 import { Buttons } from './buttons.ts'
 import type { Input, Plan, Triple } from './messages.ts'
+import { Outbox } from './outbox.ts'
 import { REST, Schedule } from './schedule.ts'
 
 interface Wait {
@@ -18,6 +19,7 @@ export class Pilot implements Activity<'done'> {
   readonly #lockstep: boolean
   readonly #buttons: Buttons
   readonly #collider: Collider
+  readonly #outbox = new Outbox()
   #schedule = new Schedule()
   #wait: Wait | undefined
   #flying = false
@@ -57,6 +59,7 @@ export class Pilot implements Activity<'done'> {
   /** Drop the plan, and wait until the body is free for something else. */
   async land(): Promise<void> {
     this.#schedule = new Schedule()
+    this.#outbox.clear()
     if (this.#flying) await this.pass(1)
   }
 
@@ -66,8 +69,9 @@ export class Pilot implements Activity<'done'> {
     this.#press(input ?? REST)
     if (!input) controls.jump = player.inWater // Tread water.
     for (const text of [...this.#schedule.takeUnsaid(), input?.chat]) {
-      for (const line of text?.split('\n') ?? []) bot.chat(line)
+      if (text) this.#outbox.add(text)
     }
+    for (const line of this.#outbox.take(tick)) bot.chat(line)
     // What waits on this goes on after the tick, which runs in one piece.
     if (!this.#lockstep && this.#wait && tick + 1 >= this.#wait.untilTick) {
       this.#endWait()?.resolve()
@@ -77,7 +81,7 @@ export class Pilot implements Activity<'done'> {
   outcome(): 'done' | undefined {
     const { tick } = this.#body
     if (this.#wait && tick < this.#wait.untilTick) return undefined
-    const active = this.#schedule.at(tick) || this.#buttons.held
+    const active = this.#schedule.at(tick) || this.#buttons.held || this.#outbox.waiting
     return this.#lockstep || !active ? 'done' : undefined
   }
 

@@ -10,7 +10,8 @@ const TUFT = [0.125, 0, 0.125, 0.875, 0.8125, 0.875]
 const FILM = [0, 0, 0, 1, 0.125, 1]
 const FLAT = /^(snow|redstone_wire|pink_petals|leaf_litter)$|(rail|pressure_plate)$/
 const CLEAR = /^(water|lava|bubble_column|light)$/
-const INTANGIBLE = /^(item|experience_orb|arrow|area_effect_cloud|marker)$/
+/** A server kicks a player who attacks some of these. */
+const INTANGIBLE = /^(item|experience_orb|(spectral_)?arrow|trident|area_effect_cloud|marker)$/
 /** The protocol's face on the low side of x, y and z. The next number is the high side. */
 const LOW_FACES = [4, 0, 2]
 

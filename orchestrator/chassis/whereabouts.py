@@ -89,6 +89,8 @@ def _in_python_terms() -> Iterator[None]:
 def _setup_of(options: Mapping[str, Any], *, lockstep: bool, view_chunks: int) -> Setup:
     if "realtime" in options:
         raise UserError("a chassis runs in real time unless it is given lockstep=True")
+    if options.get("backend") == "sim":
+        raise UserError("the sim backend has no blocks to look at; use embedded")
     # Chunks that the camera does not draw would be made for nothing.
     chosen = {"view_distance": max(view_chunks, _LEAST_VIEW_DISTANCE)}
     lan = {} if options.keys() & {"backend", "server", "world"} else _lan_world()
