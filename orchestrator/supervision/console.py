@@ -15,8 +15,11 @@ _READY = re.compile(_PREFIX + r"Done \([\d.,]+s\)! For help")
 _LISTED = re.compile(_PREFIX + r"There are \d+ of a max of \d+ players online")
 _REFUSAL = re.compile(
     r"(?:^|\]: )(?:Unknown |Incorrect argument|Invalid |Expected |No (?:player|entity) was found"
-    r"|Too many blocks|Can't give|That position is|An unexpected error)|<--\[HERE\]"
+    r"|Too many blocks|Can't give|That position is|An unexpected error|Unable to summon"
+    r"|\S+ can only stack up to)|<--\[HERE\]"
 )
+# Players choose these lines' words, which may look like a refusal.
+_CHAT = re.compile(r"(?:^|^\[[^\]]*\]: )(?:\[Not Secure\] |<\S+> |\S+ issued server command: )")
 _ANSWER_TIMEOUT_S = 120
 
 
@@ -33,7 +36,7 @@ def check_commands(commands: Sequence[str]) -> None:
 
 
 def check_feedback(lines: Sequence[str]) -> None:
-    if refusals := [line for line in lines if _REFUSAL.search(line)]:
+    if refusals := [line for line in lines if _REFUSAL.search(line) and not _CHAT.match(line)]:
         raise LostError(f"the server refused a command: {' '.join(refusals[:2])}")
 
 

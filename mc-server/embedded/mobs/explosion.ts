@@ -1,6 +1,7 @@
 // A creeper's blast.
 import { AIR, WATER } from '../../../bridge/game/blocks.ts'
 import type { Entity } from '../entities/entity.ts'
+import { stackOf } from '../items/stack.ts'
 import type { Point } from '../net/packets.ts'
 import { blockOf } from '../terrain/registry.ts'
 import { breakBlock } from '../world/building.ts'
@@ -11,6 +12,8 @@ import type { World } from '../world/world.ts'
 const RAYS_PER_EDGE = 16
 const STRIDE_BLOCKS = 0.3
 const WATER_RESISTANCE = 100
+/** What a blast breaks drops as if the right tool had been used. */
+const ANY_TOOL = stackOf('diamond_pickaxe')
 const ORIGIN = { x: 0, y: 0, z: 0 }
 
 export function explode(source: Entity, power: number): void {
@@ -42,7 +45,7 @@ export function explode(source: Entity, power: number): void {
   }
   for (const place of shattered) {
     if (!(world.flagsAt(place) & AIR))
-      breakBlock(world, place, { drops: world.random.chance(1 / power) })
+      breakBlock(world, place, { tool: ANY_TOOL, drops: world.random.chance(1 / power) })
   }
 }
 

@@ -12,6 +12,7 @@ type Inputs = {
 
 /** The bit of `steer_vehicle` that is set while the sneak key is down. */
 const SNEAK_KEY = 2
+const FINISH_DIGGING = 2
 
 /** By the `status` of a dig packet. */
 const HAND_ACTIONS: Record<number, (player: Player, dig: Dig) => void> = {
@@ -33,7 +34,7 @@ function acknowledge({ connection }: Player, sequenceId: number): void {
 /** Inputs that other players can notice, or that depend on what others did. */
 const SHARED: Inputs = {
   block_dig(player, dig) {
-    HAND_ACTIONS[dig.status]?.(player, dig)
+    if (dig.status <= FINISH_DIGGING || !player.avatar.gone) HAND_ACTIONS[dig.status]?.(player, dig)
     acknowledge(player, dig.sequence)
   },
   block_place(player, click) {

@@ -1,0 +1,21 @@
+import pytest
+
+from orchestrator.errors import LostError
+from orchestrator.supervision.console import check_feedback
+
+PREFIX = "[12:00:00 INFO]: "
+
+
+@pytest.mark.parametrize(
+    "line", ["Unable to summon entity", "minecraft:shears can only stack up to 1"]
+)
+def test_a_scene_that_was_not_set_is_an_error(line):
+    with pytest.raises(LostError, match=line):
+        check_feedback([PREFIX + line])
+
+
+@pytest.mark.parametrize("speaker", ["[Not Secure] <ann>", "<ann>", "ann issued server command:"])
+def test_chat_is_never_taken_for_a_refusal(speaker):
+    with pytest.raises(LostError) as refused:
+        check_feedback([f"{PREFIX}{speaker} ]: Invalid x<--[HERE]", PREFIX + "Too many blocks"])
+    assert "ann" not in str(refused.value)
