@@ -57,7 +57,10 @@ class Peer:
         if not await self._within(self.channel.greeted, START_TIMEOUT_S):
             return f"it did not start in {START_TIMEOUT_S} s"
         while heartbeat and not self.channel.closed.done():
-            if not await self._within(asyncio.ensure_future(self._ping()), patience_s):
+            reads = self.channel.reads
+            answered = await self._within(asyncio.ensure_future(self._ping()), patience_s)
+            # When we are the slow one, the answer waits behind the child's other messages.
+            if not answered and self.channel.reads == reads:
                 return f"it did not answer for {patience_s:g} s"
             await asyncio.wait([self.channel.closed], timeout=2 * _BEAT_S)
         reason = await asyncio.shield(self.channel.closed)

@@ -38,6 +38,8 @@ class Channel(asyncio.Protocol):
         self.greeted: asyncio.Future[None] = loop.create_future()
         self.closed: asyncio.Future[str] = loop.create_future()
         """Why the channel closed."""
+        self.reads = 0
+        """Grows while the other end is heard from."""
         self._decoder = Decoder()
         self._ids = itertools.count()
         self._waiting: dict[int, asyncio.Future[Frame]] = {}
@@ -100,6 +102,7 @@ class Channel(asyncio.Protocol):
         self.close(HUNG_UP)
 
     def data_received(self, data: bytes) -> None:
+        self.reads += 1
         try:
             for count, frame in enumerate(self._decoder.feed(data), 1):
                 self._receive(frame)
