@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import psutil
+from numpy.typing import NDArray
 from PIL import Image
 
 from orchestrator.chassis import Action, MinecraftChassis
@@ -29,7 +30,7 @@ def _cpu_s() -> list[float]:
     return [sum(each.cpu_times()[:2]) for each in (me, *me.children(recursive=True))]
 
 
-def _roam(chassis: MinecraftChassis, steps: int) -> tuple[float, list[Image.Image]]:
+def _roam(chassis: MinecraftChassis, steps: int) -> tuple[float, list[NDArray[np.uint8]]]:
     """Returns the blocks covered, and some of what was seen."""
     heading, blocks, pictures = 0.0, 0.0, []
     before = chassis.read_obs().metadata["position"]
@@ -42,7 +43,7 @@ def _roam(chassis: MinecraftChassis, steps: int) -> tuple[float, list[Image.Imag
             blocks += covered
             heading += 2 * (covered < _STUCK_BLOCKS_PER_S)
         if step % math.ceil(steps / _PICTURES) == 0:
-            pictures.append(Image.fromarray(obs.camera))
+            pictures.append(obs.camera)
     return blocks, pictures
 
 

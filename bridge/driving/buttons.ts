@@ -27,6 +27,9 @@ export class Buttons {
   }
 
   press({ attack, use }: Input): void {
+    const { bot } = this.#body
+    // A click on a chest or a table opens a window, which these controls cannot work.
+    if (bot.currentWindow) bot.closeWindow(bot.currentWindow)
     if (attack) this.#attack()
     else this.#nextDigTick = this.#nextSwingTick = 0
     if (use) this.#use()
@@ -58,10 +61,11 @@ export class Buttons {
         point.map((along, axis) => along - cell[axis]),
       )
     }
-    if (item && !bot.registry.blocksByName[item] && this.#body.mayEdit) {
-      bot.activateItem()
-      this.#usingItem = item in bot.registry.foodsByName || /bow$|^shield$/.test(item)
-    }
+    if (!item || item in bot.registry.blocksByName) return
+    this.#usingItem = item in bot.registry.foodsByName || /bow$|^shield$/.test(item)
+    // Others, such as buckets, may change blocks.
+    if (this.#usingItem || this.#body.mayEdit) bot.activateItem()
+    hands.expectAnswer()
   }
 
   #stopUsing(): void {

@@ -1,6 +1,7 @@
 // The calls that drive a body tick by tick.
 import type { Agent } from '../agent.ts'
 import type { Body } from '../body/body.ts'
+import { Lockstep } from '../clocks/lockstep.ts'
 import type { Respawn, Sensed, Steer, Step, TakeControl } from './messages.ts'
 import { Pilot } from './pilot.ts'
 import { SceneryFeed } from './scenery.ts'
@@ -16,13 +17,15 @@ class Driver {
   readonly #sensors: Sensors
   readonly #scenery: SceneryFeed
   readonly #emit: Emit
+  readonly #lockstep: boolean
   #terms: TakeControl
 
   constructor(body: Body, terms: TakeControl, emit: Emit) {
     this.#body = body
     this.#terms = terms
     this.#emit = emit
-    this.pilot = new Pilot(body, terms.lockstep)
+    this.#lockstep = body.clock instanceof Lockstep
+    this.pilot = new Pilot(body, this.#lockstep)
     this.#sensors = new Sensors(body)
     this.#scenery = new SceneryFeed(body)
   }
@@ -35,9 +38,9 @@ class Driver {
 
   async step({ plan, ticks }: Step): Promise<Sensed> {
     if (plan) this.pilot.follow(plan)
-    if (ticks > 0 || (this.#terms.lockstep && this.pilot.flying)) await this.pilot.pass(ticks)
+    if (ticks > 0 || (this.#lockstep && this.pilot.flying)) await this.pilot.pass(ticks)
     // What a console command did may still be on its way.
-    else if (this.#terms.lockstep) await this.#body.settle('in the world', () => true, 0)
+    else if (this.#lockstep) await this.#body.settle('in the world', () => true, 0)
     else this.#body.checkLink()
     return this.#sense()
   }
@@ -49,7 +52,7 @@ class Driver {
       const before = body.corrections
       body.bot.respawn()
       // A lockstep server acts on the request only when the bot waits for its answer.
-      const back = () => this.#terms.lockstep || (body.health > 0 && body.corrections > before)
+      const back = () => this.#lockstep || (body.health > 0 && body.corrections > before)
       await body.settle('back in the world', back, RESPAWN_VIEW_BLOCKS)
     }
     return this.#sense()

@@ -108,7 +108,6 @@ export interface TakeControl {
   bot: string
   at: Position | null
   senses: Senses
-  lockstep: boolean
 }
 
 export interface Steer {

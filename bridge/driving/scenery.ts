@@ -65,11 +65,9 @@ export class SceneryFeed {
     this.#stale = false
     this.#centre = keyOf(centreX, centreZ)
 
-    const { gone, columns, changes }: Pick<Scenery, 'gone' | 'columns' | 'changes'> = {
-      gone: [],
-      columns: [],
-      changes: [],
-    }
+    const gone: Scenery['gone'] = []
+    const columns: Scenery['columns'] = []
+    const changes: Scenery['changes'] = []
     for (const [key, { chunkX, chunkZ }] of this.#known) {
       const apart = Math.max(Math.abs(chunkX - centreX), Math.abs(chunkZ - centreZ))
       if (apart <= viewChunks && grid.covers(16 * chunkX, 16 * chunkZ)) continue

@@ -1,7 +1,8 @@
 // Everything that a driven body senses, read in one piece between two ticks.
 import type { Entity } from 'prismarine-entity'
 import type { Body } from '../body/body.ts'
-import { UNLOADED } from '../game/grid.ts'
+import { droppedItem, entitiesNear } from '../skills/entities.ts'
+import { nameAt } from '../skills/senses.ts'
 import { inDegrees } from './angles.ts'
 import type { Grid, Hit, Neighbour, Sensed, Senses, Stack, Triple } from './messages.ts'
 import { lookingAt } from './sight.ts'
@@ -55,7 +56,7 @@ export class Sensors {
       raining: bot.isRaining,
       hotbar: bot.quickBarSlot ?? 0,
       inventory: this.#inventory(),
-      entities: this.#neighbours(senses.entity_blocks),
+      entities: entitiesNear(bot, senses.entity_blocks).map((each) => describe(bot, each)),
       ray: this.#ray(senses.ray_blocks),
       biome: this.#body.biome ?? null,
       block_at_feet: this.#nameAt(...feet),
@@ -71,15 +72,6 @@ export class Sensors {
       const item = slots[at]
       return item ? { slot, name: item.name, count: item.count } : []
     })
-  }
-
-  #neighbours(blocks: number): Neighbour[] {
-    const { entities, entity: self } = this.#body.bot
-    const away = ({ position }: Entity) => position.distanceTo(self.position)
-    return Object.values(entities)
-      .filter((entity) => entity !== self && entity.name && away(entity) <= blocks)
-      .sort((a, b) => away(a) - away(b))
-      .map(describe)
   }
 
   #ray(blocks: number): Hit | null {
@@ -109,24 +101,22 @@ export class Sensors {
     return names
   }
 
-  #nameAt(x: number, y: number, z: number): string | null {
-    const { bot, grid } = this.#body
-    const state = grid.stateAt(x, y, z)
-    return state === UNLOADED ? null : (bot.registry.blocksByStateId[state]?.name ?? null)
+  #nameAt(...cell: Triple): string | null {
+    return nameAt(this.#body, cell) ?? null
   }
 }
 
-function describe(entity: Entity): Neighbour {
+function describe(bot: Body['bot'], entity: Entity): Neighbour {
   const { id, name = 'unknown', username, position, velocity, width, height } = entity
-  const item = entity.metadata.some((field) => field instanceof Object) && entity.getDroppedItem()
+  const item = droppedItem(bot, entity)
   return {
     x: position.x,
     y: position.y,
     z: position.z,
     id,
     kind: name,
-    name: username ?? (item ? item.name : null),
-    count: item ? item.count : 1,
+    name: username ?? item,
+    count: item ? (entity.getDroppedItem()?.count ?? 1) : 1,
     ...inDegrees(entity),
     velocity: velocity.toArray(),
     width,

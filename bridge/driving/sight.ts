@@ -3,6 +3,8 @@ import type { Entity } from 'prismarine-entity'
 import type { Body } from '../body/body.ts'
 import { AIR, SOLID } from '../game/blocks.ts'
 import { UNLOADED } from '../game/grid.ts'
+import { entitiesNear } from '../skills/entities.ts'
+import { eyesOf } from '../skills/sight.ts'
 import type { Triple } from './messages.ts'
 
 /** The game's data has no outline for what can be walked through, so these stand in. */
@@ -12,6 +14,7 @@ const FLAT = /^(snow|redstone_wire|pink_petals|leaf_litter)$|(rail|pressure_plat
 const CLEAR = /^(water|lava|bubble_column|light)$/
 /** A server kicks a player who attacks some of these. */
 const INTANGIBLE = /^(item|experience_orb|(spectral_)?arrow|trident|area_effect_cloud|marker)$/
+const LARGEST_BODY_BLOCKS = 8
 /** The protocol's face on the low side of x, y and z. The next number is the high side. */
 const LOW_FACES = [4, 0, 2]
 
@@ -23,15 +26,14 @@ export interface Target {
   entity?: Entity
 }
 
-type Viewer = Pick<Body, 'bot' | 'grid' | 'blocks' | 'player' | 'controls'>
-
 class Ray {
   readonly from: Triple
   readonly along: Triple
 
-  constructor({ player, controls: { yaw, pitch } }: Viewer) {
+  constructor(viewer: Body) {
+    const { yaw, pitch } = viewer.controls
     const level = Math.cos(pitch)
-    this.from = [player.x, player.y + player.eyeHeight, player.z]
+    this.from = eyesOf(viewer)
     this.along = [-Math.sin(yaw) * level, Math.sin(pitch), -Math.cos(yaw) * level]
   }
 
@@ -57,11 +59,11 @@ class Ray {
   }
 }
 
-export function lookingAt(viewer: Viewer, blocks: number): Target | undefined {
+export function lookingAt(viewer: Body, blocks: number): Target | undefined {
   const ray = new Ray(viewer)
   let nearest = firstBlock(viewer, ray, blocks)
-  for (const entity of Object.values(viewer.bot.entities)) {
-    if (entity === viewer.bot.entity || INTANGIBLE.test(entity.name ?? 'marker')) continue
+  for (const entity of entitiesNear(viewer.bot, blocks + LARGEST_BODY_BLOCKS)) {
+    if (INTANGIBLE.test(entity.name as string)) continue
     const { position, width, height } = entity
     const box = [-width / 2, 0, -width / 2, width / 2, height, width / 2]
     const hit = ray.enter(position.toArray(), box, nearest?.distance ?? blocks)
@@ -71,7 +73,7 @@ export function lookingAt(viewer: Viewer, blocks: number): Target | undefined {
 }
 
 /** Visits the cells in the order in which the ray crosses them. */
-function firstBlock(viewer: Viewer, ray: Ray, limit: number): Target | undefined {
+function firstBlock(viewer: Body, ray: Ray, limit: number): Target | undefined {
   const { from, along } = ray
   const cell = from.map(Math.floor) as Triple
   const exits = along.map((step, axis) =>
@@ -95,7 +97,7 @@ function firstBlock(viewer: Viewer, ray: Ray, limit: number): Target | undefined
   return undefined
 }
 
-function outline({ bot, blocks }: Viewer, state: number): ArrayLike<number>[] {
+function outline({ bot, blocks }: Body, state: number): ArrayLike<number>[] {
   const flags = blocks.flagsOf(state)
   if (!(flags & SOLID)) {
     const { name } = bot.registry.blocksByStateId[state]

@@ -142,7 +142,7 @@ class MinecraftChassis(Chassis):
     @property
     def _driver(self) -> Driver:
         if not self._held:
-            raise RuntimeError("this chassis is closed; make a new one")
+            raise RuntimeError("this chassis is closed, or its last reset failed")
         return self._held.value
 
     def _steer(self, plan: Plan) -> None:

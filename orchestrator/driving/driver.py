@@ -42,10 +42,7 @@ class Driver:
         self._eye = Eye(senses.view_chunks) if senses.view_chunks else None
         if self._eye:
             self.bot.listen(Scenery, self._eye.note)
-        lockstep = self.venue.setup.lockstep
-        return await self._sense(
-            TakeControl(bot=self.bot.name, at=at, senses=senses, lockstep=lockstep)
-        )
+        return await self._sense(TakeControl(bot=self.bot.name, at=at, senses=senses))
 
     async def steer(self, plan: Plan) -> None:
         await self.bot.call(Steer(bot=self.bot.name, plan=plan))

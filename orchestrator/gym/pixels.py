@@ -53,7 +53,7 @@ class PixelEnv(gymnasium.Env[Picture, NDArray[np.float32]]):
             seeds = "train"
         self._seeds = () if seeds is None else expand_seeds(seeds, Path.cwd())
         defaults = {"backend": backend, "lockstep": backend == "embedded"}
-        self._options = defaults | options | {"width": width, "height": height}
+        self._options: Info = defaults | options | {"width": width, "height": height}
         self.chassis: MinecraftChassis | None = None
         self.render_mode = render_mode
         self.metadata = self.metadata | {"render_fps": TICKS_PER_S / self._ticks}

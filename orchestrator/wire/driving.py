@@ -160,7 +160,6 @@ class TakeControl(Call[Sensed]):
     bot: str
     at: Position | None
     senses: Senses
-    lockstep: bool
 
 
 class Steer(Call[Done]):

@@ -118,10 +118,19 @@ def test_grasp_digs_with_the_held_item_and_use_places(chassis):
 
 
 def test_grasp_hits_a_mob_and_never_what_it_drops(chassis):
-    chassis.command("give @a iron_sword", "summon chicken 0.5 200 -1.7 {NoAI:1b}")
-    obs = chassis.step(Action(head_rotation=(0, -0.6), grasp=1), ticks=60)
+    chassis.command("give @a iron_sword", "summon chicken 0.5 200 -2.1 {NoAI:1b}")
+    obs = chassis.step(Action(head_rotation=(0, -0.48), grasp=1), ticks=60)
 
-    assert {each["type"] for each in obs.metadata["nearby_entities"]} <= {"item"}
+    assert {each["type"] for each in obs.metadata["nearby_entities"]} == {"item"}
+    assert "chicken" in [each["name"] for each in obs.metadata["nearby_entities"]]
+
+
+def test_a_click_on_a_chest_does_not_jam_the_inventory(chassis):
+    chassis.command("setblock 0 201 -2 chest", "give @a stick 576", "give @a apple")
+    chassis.step(Action(metadata={"use": True}), ticks=2)
+    chassis.step(Action())
+
+    assert chassis.step(Action(metadata={"item": "apple"}), 2).metadata["held_item_name"] == "apple"
 
 
 def test_the_bot_stops_when_its_controller_goes_quiet(chassis):

@@ -1,4 +1,5 @@
 import math
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -54,7 +55,7 @@ def test_a_slow_chunk_is_interpolated_the_short_way_round():
     inputs = resample([Action((0, 0), (3, 0)), Action((0, -1), (-3, 0.4))], rate_hz=5)
 
     assert [each.forward for each in inputs] == [0, 0.25, 0.5, 0.75, 1, 1, 1, 1]
-    turns = [math.remainder(b.yaw - a.yaw, 360) for a, b in zip(inputs, inputs[1:5], strict=False)]
+    turns = [math.remainder(b.yaw - a.yaw, 360) for a, b in pairwise(inputs[:5])]
     assert turns == pytest.approx([-math.degrees(math.tau - 6) / 4] * 4)
 
 
