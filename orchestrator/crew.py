@@ -102,9 +102,7 @@ class Crew:
                     raise UserError("a kit needs the server's console; give --rcon-password-file")
                 body = self.venue.embody(bot, log, rules_applied=at is not None)
                 await body.start(at, _ENDLESS_TICKS)
-                version = (await bot.call(wire.Enlist(bot=bot.name, crew=self._name))).version
-                state = (await bot.call(wire.CatchUp(bot=bot.name))).state
-            member = LiveBot(body, await lore_for(self.fleet, version), state)
+                member = await enlist(self.fleet, body, self._name)
             self.bots.append(member)
             session.callback(self.bots.remove, member)
             yield member
@@ -128,6 +126,14 @@ class Crew:
                 yield
             finally:
                 await bridge.tell(wire.Hold(crew=self._name, held=False))
+
+
+async def enlist(fleet: Fleet, body: BridgeBody, crew: str) -> LiveBot:
+    """Let a started body take orders. In lockstep, no tick of its world may be under way."""
+    bot = body.bot
+    version = (await bot.call(wire.Enlist(bot=bot.name, crew=crew))).version
+    state = (await bot.call(wire.CatchUp(bot=bot.name))).state
+    return LiveBot(body, await lore_for(fleet, version), state)
 
 
 async def lore_for(fleet: Fleet, version: str = GAME_VERSION) -> Lore:

@@ -40,6 +40,8 @@ class Outing(Setup):
     def _check_scene(self) -> Self:
         if self.backend == "external" and (self.summon or self.difficulty):
             raise ValueError("--summon and --difficulty need the embedded or the paper backend")
+        if self.summon and self.difficulty == "peaceful":
+            raise ValueError("monsters vanish on peaceful; leave --difficulty out with --summon")
         if self.world and self.seed is not None:
             raise ValueError("--world has its own seed; leave --seed out")
         return self

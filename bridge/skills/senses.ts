@@ -7,7 +7,7 @@ import { Light } from '../game/light.ts'
 import { droppedItem, entitiesNear, isHostile } from './entities.ts'
 import type * as wire from './messages.ts'
 import { floods } from './paths/ground.ts'
-import { eyesOf, middleOf, sees } from './sight.ts'
+import { eyesIn, eyesOf, middleOf, sees } from './sight.ts'
 
 const MAX_SEARCH_BLOCKS = 128
 const SECTION = 16
@@ -116,8 +116,12 @@ export class Senses {
     const exposed = FACES.some(
       ([dx, dy, dz]) => body.blocks.flagsOf(body.grid.stateAt(x + dx, y + dy, z + dz)) & AIR,
     )
+    const { player } = body
+    // A path ends in a cell from whose middle the block is seen, and the bot is only near that.
+    const feet = [player.x, player.y + 0.5, player.z].map(Math.floor) as wire.Cell
     const at_hand =
-      exposed && body.hands.reaches(x, y, z) && sees(body, eyesOf(body), middleOf(cell))
+      body.hands.reaches(x, y, z) &&
+      [eyesOf(body), eyesIn(feet)].some((eyes) => sees(body, eyes, middleOf(cell)))
     return {
       cell,
       name: nameAt(body, cell) as string,

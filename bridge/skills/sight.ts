@@ -5,7 +5,7 @@ import type { Cell } from './messages.ts'
 
 export type Point = [x: number, y: number, z: number]
 
-const SAMPLES_PER_BLOCK = 10
+const STANDING_EYE_BLOCKS = 1.62
 
 export function eyesOf({ player }: Body): Point {
   return [player.x, player.y + player.eyeHeight, player.z]
@@ -21,16 +21,25 @@ export function lookAt({ player, controls }: Body, x: number, y: number, z: numb
   controls.pitch = Math.atan2(y - player.y - player.eyeHeight, Math.hypot(dx, dz))
 }
 
-/** Whether no whole block lies between two points, other than those that they are in. */
+/**
+ * Whether no whole block lies between two points, other than those that they are in. The line is
+ * followed from face to face, so it does not slip between two blocks that share an edge.
+ */
 export function sees({ grid, blocks }: Body, from: Point, to: Point): boolean {
-  const samples = SAMPLES_PER_BLOCK * Math.hypot(...to.map((end, axis) => end - from[axis]))
-  for (let i = 1; i < samples; i++) {
-    const [x, y, z] = from.map((start, axis) =>
-      Math.floor(start + ((to[axis] - start) * i) / samples),
-    )
-    const isIn = (end: Point) =>
-      Math.floor(end[0]) === x && Math.floor(end[1]) === y && Math.floor(end[2]) === z
-    if (blocks.flagsOf(grid.stateAt(x, y, z)) & CUBE && !isIn(from) && !isIn(to)) return false
+  const cell = from.map(Math.floor) as Cell
+  const left = to.map((end, axis) => Math.floor(end) - cell[axis])
+  /** How far along the line it next leaves the cell on this axis. */
+  const exit = (axis: number) =>
+    left[axis] ? (cell[axis] + +(left[axis] > 0) - from[axis]) / (to[axis] - from[axis]) : Infinity
+  for (;;) {
+    const axis = [1, 2].reduce((first, other) => (exit(other) < exit(first) ? other : first), 0)
+    cell[axis] += Math.sign(left[axis])
+    left[axis] -= Math.sign(left[axis])
+    if (!left.some(Boolean)) return true
+    if (blocks.flagsOf(grid.stateAt(...cell)) & CUBE) return false
   }
-  return true
+}
+
+export function eyesIn([x, y, z]: Cell): Point {
+  return [x + 0.5, y + STANDING_EYE_BLOCKS, z + 0.5]
 }

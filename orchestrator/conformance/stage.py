@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from orchestrator.body import BridgeBody
 from orchestrator.bot import Bot
 from orchestrator.events import Logger
+from orchestrator.fleet import Fleet
 from orchestrator.landscape import Landscape, Point
 from orchestrator.rules import limit_ticks
 from orchestrator.venue import Venue
@@ -41,6 +42,7 @@ class Stage:
     landscape: Landscape
     origin: Point
     log: Logger
+    fleet: Fleet
 
     def in_world(self, block: Block) -> Block:
         x, z = self.origin[0] - LENGTH // 2, self.origin[1] - _ASIDE_BLOCKS
@@ -73,7 +75,7 @@ class Stage:
         return await self.start_at(Position(x=x + 0.5, y=y, z=z + 0.5), kit)
 
     async def start_at(self, at: Point | Position, kit: Mapping[str, int]) -> BridgeBody:
-        body = BridgeBody(self.bot, self.log, rules_applied=True)
+        body = BridgeBody(self.bot, self.log, rules_applied=True, may_row=True)
         await body.start(await self.venue.place(self.bot, at, kit), _BUDGET_TICKS)
         return body
 

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from typing import NamedTuple
 
 from orchestrator.backends.live import LiveBackend
-from orchestrator.conformance import arrival, travel
+from orchestrator.conformance import arrival, survival, travel
 from orchestrator.conformance.stage import CheckError, Stage
 from orchestrator.errors import LostError
 from orchestrator.seeds import DEFAULT_SEED
@@ -20,6 +20,8 @@ CHECKS: dict[str, Check] = {
     "swim": travel.swim,
     "dig": travel.dig,
     "place": travel.place,
+    "craft": survival.craft,
+    "combat": survival.combat,
     "biomes": arrival.biomes,
     "no corrections": travel.no_corrections,
 }
@@ -44,7 +46,7 @@ async def run_checks(
         for name, check in checks.items():
             try:
                 async with venue.bot(0, log) as bot:
-                    detail = await check(Stage(venue, bot, landscape, origin, log))
+                    detail = await check(Stage(venue, bot, landscape, origin, log, backend.fleet))
             except (CheckError, LostError) as error:
                 tell(Verdict(name, False, str(error)))
             else:

@@ -1,9 +1,8 @@
 // Where a walk may end, in cells of the feet.
 import type { Body } from '../../body/body.ts'
 import type { Action } from '../messages.ts'
-import { middleOf, type Point, sees } from '../sight.ts'
+import { eyesIn, middleOf, sees } from '../sight.ts'
 
-const EYE_BLOCKS = 1.62
 /** Guesses well above the best case keep the search narrow, for paths that are a little longer. */
 const TICKS_ACROSS = 6
 const TICKS_UP_OR_DOWN = 16
@@ -26,7 +25,7 @@ export function reaching(body: Body, { cells, reach, seeing }: Action<'approach'
   const middles = cells.map(middleOf)
   return {
     isMet(x, y, z) {
-      const eyes: Point = [x + 0.5, y + EYE_BLOCKS, z + 0.5]
+      const eyes = eyesIn([x, y, z])
       const near = middles.filter(
         ([mx, my, mz]) =>
           (mx - eyes[0]) ** 2 + (my - eyes[1]) ** 2 + (mz - eyes[2]) ** 2 <= reach ** 2,

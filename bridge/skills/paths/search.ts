@@ -1,5 +1,5 @@
 // A* over the cells of the feet. Its effort is counted in nodes, so a path never depends on load.
-import { BucketQueue } from '../../movers/runner/queue.ts'
+import { createRequire } from 'node:module'
 import type { Cell } from '../messages.ts'
 import type { Script } from '../script.ts'
 import type { Goal } from './goals.ts'
@@ -17,9 +17,15 @@ const KEY_MASK = 1023
 interface Node extends Stance {
   ticks: number
   guess: number
+  /** Their sum, under the name that the heap sorts by. */
+  f: number
   parent: Node | undefined
   closed: boolean
 }
+
+const Heap: new () => { push(node: Node): void; pop(): Node; isEmpty(): boolean } = createRequire(
+  import.meta.url,
+)('mineflayer-pathfinder/lib/heap.js')
 
 export interface Route {
   /** The start comes first. */
@@ -54,14 +60,13 @@ export function* search(
     blocks,
     ticks: 0,
     guess,
+    f: guess,
     parent: undefined,
     closed: false,
   }
-  const nodes = [node]
   const known = new Map([[keyOf(x, y, z), node]])
-  const queue = new BucketQueue()
-  queue.clear(0.5 * guess)
-  queue.push(0, guess)
+  const queue = new Heap()
+  queue.push(node)
   const enough = Math.min(toBeat, guess) - PROGRESS_TICKS
   let best = node
 
@@ -73,13 +78,24 @@ export function* search(
     if (rival) rival.closed = true
     const blocks = node.blocks - +(kind === 'bridge' || kind === 'tower')
     const guess = rival?.guess ?? goal.guess(x, y, z)
-    const next = { x, y, z, kind, blocks, ticks, guess, parent: node, closed: false }
+    const next = {
+      x,
+      y,
+      z,
+      kind,
+      blocks,
+      ticks,
+      guess,
+      f: ticks + guess,
+      parent: node,
+      closed: false,
+    }
     known.set(key, next)
-    queue.push(nodes.push(next) - 1, ticks + guess)
+    queue.push(next)
   }
 
-  for (let expanded = 0, index = queue.pop(); index >= 0; index = queue.pop()) {
-    node = nodes[index]
+  for (let expanded = 0; !queue.isEmpty(); ) {
+    node = queue.pop()
     if (node.closed) continue
     node.closed = true
     if (goal.isMet(node.x, node.y, node.z)) return { stances: trace(node), left: 0 }

@@ -1,0 +1,68 @@
+import json
+
+import pytest
+
+from orchestrator.cli import main
+
+PLAN = """{"tasks": [
+  {"action": "attack", "parameters": {"target": "cow"}},
+  {"action": "craft", "parameters": {"item": "sticks", "quantity": 4}},
+  {"action": "craft", "parameters": {"item": "elytra"}},
+  {"action": "gather", "parameters": {"resource": "wood"}}
+]}"""
+
+
+@pytest.fixture
+def do(tmp_path, capsys):
+    def run(text, *flags):
+        file = tmp_path / "mon plan é.json"
+        file.write_text(text, encoding="utf-8-sig", newline="\r\n")
+        status = main(["do", str(file), "--view-distance", "3", *flags])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def test_tasks_run_in_order_until_one_fails(do):
+    scene = "--bots", "2", "--kit", "Iron Sword, oak_planks=2", "--summon", "cow=3"
+    status, out, err = do(PLAN, "--json", *scene)
+    report = json.loads(out)
+
+    assert (status, report["ok"]) == (1, False)
+    assert [task["reason"] for task in report["tasks"]] == [
+        None,
+        None,
+        "the bot knows no way to get elytra",
+        "an earlier task failed",
+    ]
+    assert [result["value"] for result in report["tasks"][1]["results"]] == 2 * [
+        {"items": {"stick": 4}}
+    ]
+    assert {"stick": 8, "iron_sword": 2}.items() <= report["inventory"].items()
+    assert "crafts 4 stick" in err
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "complaint"),
+    [
+        (PLAN.replace("wood", "wod"), [], "task 4 (gather): unknown resource 'wod'; the nearest"),
+        ('{"tasks": [],}', [], "is not JSON at line 1"),
+        ('{"tasks": [], "tasks": []}', [], "gives 'tasks' twice"),
+        ("[" * 100_000, [], "is not a plan"),
+        (" " * 1_000_001, [], "over the limit"),
+        (PLAN, ["--kit", "drit=3"], "--kit: unknown item 'drit'; the nearest are dirt"),
+        (PLAN, ["--kit", "dirt=0"], "write NAME or NAME=COUNT"),
+        (PLAN, ["--kit", "stone_sword=37"], "fills 37 slots"),
+        (PLAN, ["--summon", "zombie=65"], "at most 64"),
+        (PLAN, ["--summon", "zombie", "--difficulty", "peaceful"], "monsters vanish"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_bad_input_is_refused_in_one_line_before_a_server_starts(
+    do, monkeypatch, text, flags, complaint
+):
+    monkeypatch.delattr("orchestrator.crew.find_site")
+    status, out, err = do(text, *flags)
+
+    assert (status, out, err.count("\n")) == (1, "", 1)
+    assert complaint in err
