@@ -10,11 +10,13 @@ from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from orchestrator.errors import LostError, UserError
+from orchestrator.keys import withdraw_keys
 
 COMMANDS = {
     "eval": "run the benchmark and print the scores",
     "resume": "finish a run that was interrupted",
     "report": "print or export the scores of one or more runs",
+    "train": "learn weights for qlearn or scout",
     "serve": "run the daemon, with its queue, HTTP API and dashboard",
     "submit": "hand an evaluation to the daemon",
     "status": "show the daemon's runs",
@@ -32,6 +34,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    withdraw_keys()
     words = _join_negative_lists(sys.argv[1:] if argv is None else argv)
     parser = Parser(
         prog="biomefleet",

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, TypeVar, cast
 
 from orchestrator.errors import LostError
+from orchestrator.keys import without_keys
 from orchestrator.supervision import tether
 
 T = TypeVar("T")
@@ -138,7 +139,7 @@ async def spawn(
                 *(sys.executable, "-I", "-S", tether.__file__),
                 *map(str, (*passed, *command)),
                 cwd=cwd,
-                env=env,
+                env=without_keys(env),
                 pass_fds=passed,
                 start_new_session=True,
             )

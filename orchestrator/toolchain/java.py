@@ -9,6 +9,7 @@ from pathlib import Path
 
 from orchestrator.errors import UserError
 from orchestrator.events import Logger
+from orchestrator.keys import without_keys
 from orchestrator.toolchain.conda import conda_package
 
 JAVA = "21"
@@ -35,7 +36,7 @@ async def find_java(log: Logger) -> Java:
 
 async def _if_suitable(binary: Path) -> Java | None:
     process = await asyncio.create_subprocess_exec(
-        binary, "-version", stderr=asyncio.subprocess.PIPE
+        binary, "-version", stderr=asyncio.subprocess.PIPE, env=without_keys()
     )
     said = (await process.communicate())[1].decode(errors="replace")
     version = re.search(rf'version "({JAVA}\b[^"]*)"', said)

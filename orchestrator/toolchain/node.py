@@ -13,6 +13,7 @@ from structlog.typing import FilteringBoundLogger
 
 from orchestrator.errors import UserError
 from orchestrator.home import cache_folder, shipped_folder
+from orchestrator.keys import without_keys
 from orchestrator.supervision.child import spawn
 from orchestrator.toolchain.conda import conda_package, install_once
 
@@ -83,7 +84,9 @@ async def npm(node: Path, folder: Path, *arguments: str) -> None:
 
 
 async def _version(node: Path) -> str:
-    process = await asyncio.create_subprocess_exec(node, "-v", stdout=asyncio.subprocess.PIPE)
+    process = await asyncio.create_subprocess_exec(
+        node, "-v", stdout=asyncio.subprocess.PIPE, env=without_keys()
+    )
     return (await process.communicate())[0].decode().strip().removeprefix("v")
 
 
