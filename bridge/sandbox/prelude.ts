@@ -1,0 +1,41 @@
+// What runs inside QuickJS before a script. It is given no function of the host's: a call only joins
+// a queue, which the host reads as text. So a script that tampers with this deceives only itself.
+export const PRELUDE = `(() => {
+  const MAX_WAITING_CALLS = 1000
+  const waiting = []
+  let ending
+  const call = (name, given) => {
+    if (waiting.length >= MAX_WAITING_CALLS) throw new Error('too many calls were not awaited')
+    const turn = JSON.stringify({ call: name, given })
+    const origin = new Error()
+    return new Promise((resolve, reject) => waiting.push({ turn, origin, resolve, reject }))
+  }
+  const shown = (value) => (typeof value === 'string' ? value : JSON.stringify(value))
+  const log = (...values) => void call('log', values.map(shown).join(' '))
+  globalThis.console = { log, info: log, warn: log, error: log }
+  const fail = (error) => {
+    const line = /script\\.js:(\\d+)/.exec(error?.stack)?.[1]
+    const text = error === null ? 'out of memory' : String(error)
+    ending = { error: line ? text + ' (line ' + line + ')' : text }
+  }
+  return {
+    begin(script, args, names) {
+      const calls = JSON.parse(names).map((name) => [name, (given) => call(name, given)])
+      script({ ...Object.fromEntries(calls), log }, JSON.parse(args))
+        .then((given) => { ending = { turn: JSON.stringify({ given }) } })
+        .catch(fail)
+    },
+    answer(text) {
+      const { value, error } = JSON.parse(text)
+      const { origin, resolve, reject } = waiting.shift()
+      if (error === undefined) resolve(value)
+      else reject(Object.assign(origin, { message: error }))
+    },
+    next() {
+      if (ending && 'error' in ending) throw ending.error
+      const turn = (waiting[0] ?? ending)?.turn
+      if (turn === undefined) throw 'it waits for a promise that nothing will settle'
+      return turn
+    },
+  }
+})()`

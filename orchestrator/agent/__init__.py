@@ -1,0 +1,1 @@
+"""Models, scripts and kept bots for `policies.agent`."""

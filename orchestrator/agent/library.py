@@ -1,0 +1,64 @@
+"""`policies.agent.protocol.Library`: a file for each script, so that writers never collide."""
+
+import asyncio
+import threading
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from orchestrator.errors import UserError
+from orchestrator.events import Logger
+from orchestrator.store.writer import write_atomically
+from orchestrator.user_files import read_text
+from orchestrator.wire.channel import first_problem
+from policies.agent.protocol import Script
+
+MAX_FILE_BYTES = 200_000
+_writing = threading.Lock()
+"""A draft is named after its process, so two threads must not write one at once."""
+
+
+class FolderLibrary:
+    def __init__(self, folder: Path, log: Logger) -> None:
+        self._folder, self._log = folder, log
+        self._reported: set[str] = set()
+
+    async def scripts(self) -> dict[str, Script]:
+        scripts, faults = await asyncio.to_thread(self._read_all)
+        for fault in faults - self._reported:
+            self._log.warning("script_skipped", reason=fault)
+        self._reported = faults
+        return scripts
+
+    async def save(self, script: Script) -> None:
+        await asyncio.to_thread(self._write, script)
+
+    def _read_all(self) -> tuple[dict[str, Script], set[str]]:
+        found, faults = [], set()
+        for file in self._folder.glob("[!.]*.json"):
+            try:
+                found.append((_read(file), file.stat().st_mtime_ns))
+            except (UserError, OSError) as error:
+                faults.add(str(error))
+        found.sort(key=lambda pair: -pair[1])
+        return {script.name: script for script, _ in found}, faults
+
+    def _write(self, script: Script) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        with _writing:
+            if (file := self._folder / f"{script.name}.json").exists():
+                try:
+                    _read(file)
+                except UserError as error:
+                    raise FileExistsError(f"{error}; mend or move that file") from None
+            write_atomically(file, script.model_dump_json(indent=2).encode() + b"\n")
+
+
+def _read(file: Path) -> Script:
+    try:
+        script = Script.model_validate_json(read_text(file, MAX_FILE_BYTES))
+    except ValidationError as error:
+        raise UserError(f"{file} is not a script: {first_problem(error).lstrip(': ')}") from None
+    if script.name != file.stem:
+        raise UserError(f"{file} holds the script {script.name}, so name it {script.name}.json")
+    return script

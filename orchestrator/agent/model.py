@@ -1,0 +1,148 @@
+"""`policies.agent.protocol.Model`, for any server that speaks OpenAI's chat completions."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import urlsplit
+
+import openai
+from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
+
+from orchestrator.agent.options import ModelOptions
+from policies.agent.protocol import Completion, Message, OrderError, Schema
+
+RETRIES = 4
+MAX_REPLY_CHARACTERS = 200_000
+_FORMATS = ("json_schema", "json_object", None)
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+_SHORTEST_SECRET = 8
+"""A stand-in such as `x` or `none` would be blanked out of every reply."""
+
+
+class _Usage(BaseModel):
+    prompt_tokens: NonNegativeInt = 0
+    completion_tokens: NonNegativeInt = 0
+    total_tokens: NonNegativeInt = 0
+
+
+class _Said(BaseModel):
+    content: str | None = None
+
+
+class _Choice(BaseModel):
+    message: _Said = _Said()
+
+
+class _Answer(BaseModel):
+    choices: list[_Choice] = Field(min_length=1)
+    usage: _Usage | None = None
+
+
+class ChatModel:
+    def __init__(self, options: ModelOptions) -> None:
+        self._options = options
+        self._endpoint = endpoint = options.endpoint()
+        self._formats: Sequence[str | None] = _FORMATS
+        self._client = openai.AsyncOpenAI(
+            base_url=endpoint.url,
+            # Given no key, the client would send OpenAI's to whichever server this is.
+            api_key=endpoint.key or "none",
+            max_retries=RETRIES,
+            timeout=options.llm_timeout_s,
+            http_client=openai.DefaultAsyncHttpxClient(
+                trust_env=urlsplit(endpoint.url).hostname not in _THIS_MACHINE
+            ),
+        )
+        self._completions = self._client.chat.completions.with_raw_response
+
+    async def aclose(self) -> None:
+        await self._client.close()
+
+    async def complete(
+        self, messages: Sequence[Message], schema: Schema | None, max_tokens: int
+    ) -> Completion:
+        url, limit_s = self._endpoint.url, self._options.llm_timeout_s
+        try:
+            async with asyncio.timeout(limit_s):
+                text, tokens = await self._negotiate(messages, schema, max_tokens)
+            return Completion(self._hide_key(text)[:MAX_REPLY_CHARACTERS], tokens)
+        except (TimeoutError, openai.APITimeoutError):
+            fault = f"{url} gave no answer in {limit_s:g} s; check it, or raise --llm-timeout-s"
+        except openai.APIStatusError as error:
+            said = " ".join(self._hide_key(_complaint(error)).split())[:300]
+            fault = f"{url} answered {error.status_code} ({said}); {self._advice(error)}"
+        except openai.APIConnectionError:
+            fault = f"cannot reach {url}; start the server, or check --llm-url"
+        except ValidationError:
+            fault = f"the answer from {url} is not a chat completion; check --llm-url"
+        raise OrderError(fault)
+
+    async def _negotiate(
+        self, messages: Sequence[Message], schema: Schema | None, max_tokens: int
+    ) -> Completion:
+        """No server says beforehand which formats a model takes, so try the strictest first."""
+        formats = self._formats if schema else (None,)
+        while True:
+            try:
+                completion = await self._request(messages, schema, formats[0], max_tokens)
+            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+                # Groq's way to hand over a reply that is not the JSON that was asked for.
+                if isinstance(error.body, dict) and "failed_generation" in error.body:
+                    return Completion(str(error.body["failed_generation"]), None)
+                if len(formats) == 1 or _is_about_key(error):
+                    raise
+                formats = formats[1:]
+            else:
+                self._formats = formats if schema else self._formats
+                return completion
+
+    async def _request(
+        self, messages: Sequence[Message], schema: Schema | None, form: str | None, max_tokens: int
+    ) -> Completion:
+        # OpenAI's reasoning models refuse the older name, and some local servers know no other.
+        limit = "max_completion_tokens" if self._endpoint.hosted else "max_tokens"
+        fields: dict[str, Any] = {
+            "model": self._options.llm_model,
+            "messages": [message._asdict() for message in messages],
+            limit: min(max_tokens, self._options.llm_reply_tokens),
+        }
+        if form:
+            named = {form: {"name": "reply", "schema": schema}} if form == "json_schema" else {}
+            fields["response_format"] = {"type": form, **named}
+        answer = _Answer.model_validate_json((await self._completions.create(**fields)).content)
+        text, usage = answer.choices[0].message.content or "", answer.usage
+        if not usage or not usage.prompt_tokens:
+            return Completion(text, None)
+        # Hidden reasoning is paid for, and may show only in the total.
+        written = max(usage.completion_tokens, usage.total_tokens - usage.prompt_tokens)
+        return Completion(text, (usage.prompt_tokens, written))
+
+    def _hide_key(self, text: str) -> str:
+        """A server may quote the key, whole or with its middle starred out."""
+        if len(key := self._endpoint.key) < _SHORTEST_SECRET:
+            return text
+        return re.sub(
+            rf"{re.escape(key)}|{re.escape(key[:3])}[\w-]{{0,20}}\*+[\w-]*", "[key]", text
+        )
+
+    def _advice(self, error: openai.APIStatusError) -> str:
+        if _is_about_key(error):
+            return f"check the key in {self._endpoint.key_names[0]}"
+        if error.status_code == HTTPStatus.TOO_MANY_REQUESTS or error.response.is_server_error:
+            return "try again later"
+        return "check --llm-url and --llm-model"
+
+
+def _complaint(error: openai.APIStatusError) -> str:
+    body: Any = error.body
+    if isinstance(body, list) and body and isinstance(body[0], dict):  # As Gemini wraps it.
+        body = body[0].get("error")
+    return str(body.get("message", body) if isinstance(body, dict) else body or "no reason given")
+
+
+def _is_about_key(error: openai.APIStatusError) -> bool:
+    """Gemini answers a bad key with 400."""
+    refused = error.status_code in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
+    return refused or (error.status_code == HTTPStatus.BAD_REQUEST and "API key" in error.message)

@@ -1,0 +1,43 @@
+"""`policies.agent.protocol.Interpreter`: QuickJS, in a child of its own for each run."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+from orchestrator.errors import LostError
+from orchestrator.fleet import Fleet
+from orchestrator.supervision.child import spawn
+from orchestrator.supervision.peer import Peer
+from orchestrator.wire.message import Call
+from orchestrator.wire.sandbox import Begin, Paused, Resume
+from policies.agent.protocol import ScriptError
+
+PATIENCE_S = 10.0
+"""For what QuickJS cannot interrupt, such as one long call of a built-in function."""
+
+
+class Sandbox(Peer):
+    async def begin(self, code: str, args_json: str, calls: Sequence[str]) -> str:
+        return await self._turn(Begin(code=code, args_json=args_json, calls=list(calls)))
+
+    async def resume(self, answer_json: str) -> str:
+        return await self._turn(Resume(answer_json=answer_json))
+
+    async def _turn(self, request: Call[Paused]) -> str:
+        try:
+            async with asyncio.timeout(PATIENCE_S):
+                return (await self.call(request)).turn_json
+        except TimeoutError:
+            raise ScriptError(f"it ran for over {PATIENCE_S:g} s without calling the bot") from None
+        except LostError as error:
+            raise ScriptError(str(error)) from None
+
+
+@asynccontextmanager
+async def open_sandbox(fleet: Fleet) -> AsyncIterator[Sandbox]:
+    # The tether's Python sets a locale variable even in an empty environment.
+    command = ["/usr/bin/env", "-i", *(await fleet.node()).command("bridge/sandbox/main.ts")]
+    async with spawn("the script's sandbox", command, env={}, grace_s=0) as child:
+        sandbox = Sandbox(child)
+        async with sandbox.linked(heartbeat=False):
+            yield sandbox

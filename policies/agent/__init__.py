@@ -1,0 +1,1 @@
+"""A bot that takes orders in plain words. `agent.py` has the loop."""

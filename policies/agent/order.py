@@ -1,0 +1,73 @@
+"""An order and all that has come of it so far, as the dashboard and `tell --json` show it."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from policies.agent.subgoals import Subgoal
+
+MAX_ORDER_CHARACTERS = 2_000
+_KEPT_NOTES = 200
+
+Purpose = Literal["plan", "write", "judge"]
+
+
+class Step(BaseModel):
+    action: str
+    parameters: dict[str, Any]
+    state: Literal["waiting", "running", "done", "failed", "stopped", "skipped"] = "waiting"
+    outcome: str = ""
+
+    def __str__(self) -> str:
+        return " ".join(map(str, (self.action, *self.parameters.values())))
+
+
+class ModelCall(BaseModel):
+    purpose: Purpose
+    prompt_tokens: int
+    completion_tokens: int = 0
+    seconds: float | None = None
+    """None while it is under way."""
+    reply: str = ""
+    fault: str | None = None
+
+
+class Attempt(BaseModel):
+    script: str
+    code: str
+    verdicts: list[str] = []
+    fault: str | None = None
+    worked: bool = False
+
+
+class Order(BaseModel):
+    id: int = 1
+    words: str
+    commander: str | None = None
+    ok: bool | None = None
+    """None until it has ended."""
+    reply: str = ""
+    error: str | None = None
+    reasoning: str = ""
+    plan: str = ""
+    subgoals: list[Subgoal] = []
+    tasks: list[Step] = []
+    attempts: list[Attempt] = []
+    calls: list[ModelCall] = []
+    notes: dict[int, str] = Field(default_factory=dict)
+    """The latest lines of progress, by their numbers."""
+    inventory: dict[str, int] = {}
+
+    @property
+    def tokens(self) -> int:
+        return sum(call.prompt_tokens + call.completion_tokens for call in self.calls)
+
+    def note(self, text: str) -> None:
+        number = next(reversed(self.notes), 0) + 1
+        self.notes[number] = text[:500]
+        self.notes.pop(number - _KEPT_NOTES, None)
+
+    def end(self, reply: str, error: str | None) -> None:
+        """A reply never stands without the failure that it may have glossed over."""
+        self.ok, self.error = error is None, error
+        self.reply = f"{reply} Not done: {error}".strip() if error else reply

@@ -1,0 +1,88 @@
+"""What the planner, the writer of scripts and the judge are told."""
+
+import inspect
+import itertools
+import json
+from collections.abc import Iterable, Sequence
+
+from policies.agent.order import Attempt
+from policies.agent.protocol import Script
+from policies.agent.subgoals import Subgoal
+from policies.skills.plan import Table
+
+MAX_LISTED_SCRIPTS = 60
+
+_PLANNER = """\
+You control a Minecraft bot in survival mode. North is -z, east is +x, and y is height.
+Answer with one JSON object: "reasoning" (brief), "plan" (one sentence) and "tasks".
+The tasks run in order until one fails. You then hear what happened, and decide again.
+Give tasks from your first answer on. When nothing is left to do, give "tasks": [] and a "reply" \
+for the user that says what really happened. Add "gave_up": true if the order was not carried out.
+
+Actions (? marks an optional parameter):
+{actions}
+
+Saved scripts, for run_script:
+{scripts}
+
+For a large goal add "subgoals": [{{"goal": TEXT, "parent"?: AN EARLIER GOAL, "check"?: CHECK, \
+"done"?: true}}], and give tasks for the next subgoal only. Send the list again to revise it.
+A CHECK is tested against the world: {{"item", "count"}} (carried; log and planks mean any wood), \
+{{"biome"}}, {{"no_mob"}}, {{"x", "z"}} (the bot is there) or {{"block", "x", "y", "z"}}.
+
+Example, for "get me some clay":
+{{"reasoning": "Clay can be gathered.", "plan": "Gather clay", "tasks": [{{"action": "gather", \
+"parameters": {{"resource": "clay", "quantity": 4}}}}]}}
+And once that is done:
+{{"reasoning": "I have it.", "plan": "Finish", "tasks": [], "reply": "I have 4 clay."}}"""
+
+_WRITER = """\
+You write JavaScript for a Minecraft bot in survival mode. North is -z, east is +x, y is height.
+Answer with one ```js block: the body of an async function that has `bot` and `args`.
+Take what may vary from `args`, since the script is saved and used again. It may return a value.
+There is only the language itself: no require, import, process, fetch, timers or slash commands.
+Each call below takes one object (? marks an optional field), must be awaited, and throws an Error \
+if it fails. `console.log` leaves a note. Loops must end.
+
+{calls}"""
+
+JUDGE = """\
+You judge a script that controls a Minecraft bot, from the bot's state before and now.
+Answer with one JSON object: {"reasoning": TEXT, "working": true or false}.
+If it is not working, say what is wrong, for whoever repairs it."""
+
+
+def planner(skills: Table, scripts: Iterable[Script]) -> str:
+    listed = itertools.islice(scripts, MAX_LISTED_SCRIPTS)
+    return _PLANNER.format(
+        actions="\n".join(f"- {line}" for line in _signatures(skills)),
+        scripts="\n".join(f"- {each.name}: {each.description}" for each in listed) or "none yet",
+    )
+
+
+def writer(calls: Table) -> str:
+    return _WRITER.format(calls="\n".join(f"bot.{line}" for line in _signatures(calls)))
+
+
+def progress(subgoals: Sequence[Subgoal]) -> str:
+    lines = [json.dumps(each.model_dump(exclude_defaults=True)) for each in subgoals]
+    return "\n".join(["Subgoals, as the world has them:", *lines, ""]) if lines else ""
+
+
+def history(attempts: Sequence[Attempt]) -> str:
+    return "".join(
+        f"Attempt {number}:\n```js\n{attempt.code}\n```\nIt was stopped: {attempt.fault}\n\n"
+        for number, attempt in enumerate(attempts, 1)
+    )
+
+
+def _signatures(skills: Table) -> Iterable[str]:
+    for name, kind in skills.items():
+        fields, hints = [], []
+        for field, schema in kind.model_json_schema().get("properties", {}).items():
+            fields.append(field if kind.model_fields[field].is_required() else f"{field}?")
+            choices = [c for each in schema.get("anyOf", [schema]) for c in each.get("enum", ())]
+            if hint := ", ".join(filter(None, (schema.get("description"), "|".join(choices)))):
+                hints.append(f"{field}: {hint}.")
+        words = " ".join((inspect.getdoc(kind) or "", *hints)).split()
+        yield f"{name}({{{', '.join(fields)}}}): {' '.join(words)}"

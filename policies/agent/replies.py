@@ -1,0 +1,140 @@
+"""Reading what a model wrote, with whatever it put round it, and the schemas that guide it."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import ValidationError
+
+from policies.agent.protocol import MAX_CODE_CHARACTERS, Schema
+from policies.agent.subgoals import MAX_SUBGOALS, Subgoal
+from policies.skills.lore import Lore
+from policies.skills.plan import Plan, PlanError, Table, read_plan, task_schema
+
+MAX_TASKS_AT_ONCE = 100
+_MAX_STARTS = 200
+_PLAIN_KEYWORDS = ("type", "enum", "required", "additionalProperties")
+
+
+class ReplyError(ValueError):
+    """Why a reply is of no use, in words for the model."""
+
+
+@dataclass(frozen=True)
+class Decision:
+    plan: Plan
+    subgoals: list[Subgoal] | None
+    """None leaves them as they are."""
+    reply: str
+    gave_up: bool
+
+
+def find_object(text: str, *keys: str) -> dict[str, Any]:
+    """The last JSON object that has one of the keys: earlier ones are drafts or quotations."""
+    text, decoder = _without_thoughts(text), json.JSONDecoder(strict=False)
+    found, fault, start = None, "", 0
+    for _ in range(_MAX_STARTS):
+        if (start := text.find("{", start)) < 0:
+            break
+        try:
+            document, start = decoder.raw_decode(text, start)
+            if any(key.lower() in keys for key in document):
+                # An escape can spell half a character, which no encoder takes.
+                found = json.loads(
+                    json.dumps(document, ensure_ascii=False).encode(errors="replace")
+                )
+        except (ValueError, RecursionError) as error:
+            fault, start = fault or f" ({error})", start + 1
+    if found is None:
+        raise ReplyError(f'there is no complete JSON object with "{keys[0]}" in it{fault}')
+    return {key.lower(): value for key, value in found.items()}
+
+
+def read_decision(text: str, lore: Lore, skills: Table) -> Decision:
+    fields = find_object(text, "tasks")
+    subgoals, reply, gave_up = (fields.pop(key, None) for key in ("subgoals", "reply", "gave_up"))
+    try:
+        plan = read_plan(fields, lore, skills)
+    except PlanError as error:
+        raise ReplyError(f"{error}. The actions are: {', '.join(skills)}") from None
+    if len(plan.tasks) > MAX_TASKS_AT_ONCE:
+        raise ReplyError(f"give at most {MAX_TASKS_AT_ONCE} tasks at a time")
+    tree = _read_subgoals(subgoals, lore) if subgoals else None
+    return Decision(plan, tree, str(reply or plan.plan or plan.reasoning), gave_up is True)
+
+
+def read_code(text: str) -> str:
+    """From the longest fence, from `{"code": ...}`, or else the whole text."""
+    text = _without_thoughts(text)
+    code = max(
+        re.findall(r"^[^`\n]*```[^`\n]*\n(.*?)```", text, re.S | re.M), key=len, default=text
+    )
+    if re.match(r'\s*\{\s*"', code):
+        code = str(find_object(code, "code")["code"])
+    if not 0 < len(code := code.strip()) <= MAX_CODE_CHARACTERS:
+        raise ReplyError(f"a script has from 1 to {MAX_CODE_CHARACTERS:,} characters")
+    return code
+
+
+def decision_schema(skills: Table) -> Schema:
+    text = {"type": "string"}
+    properties = {
+        "reasoning": text,
+        "plan": text,
+        "subgoals": {"type": "array", "items": _plain(Subgoal.model_json_schema(), {})},
+        "tasks": {"type": "array", "items": _plain(task_schema(skills), {})},
+        "reply": text,
+        "gave_up": {"type": "boolean"},
+    }
+    return object_schema(properties, "reasoning", "plan", "tasks")
+
+
+def object_schema(properties: Schema, *required: str) -> Schema:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(required),
+        "additionalProperties": False,
+    }
+
+
+def _plain(schema: Schema, definitions: Schema) -> Schema:
+    """Only the keywords that every provider takes. Limits are checked when a reply is read."""
+    definitions = definitions | schema.get("$defs", {})
+    if "$ref" in schema:
+        return _plain(definitions[schema["$ref"].rpartition("/")[2]], definitions)
+    plain = {key: schema[key] for key in _PLAIN_KEYWORDS if key in schema}
+    if "const" in schema:
+        plain |= {"type": "string", "enum": [schema["const"]]}
+    if items := schema.get("items") or schema.get("prefixItems", [None])[0]:
+        plain["items"] = _plain(items, definitions)
+    if "properties" in schema:
+        fields = schema["properties"].items()
+        plain["properties"] = {name: _plain(field, definitions) for name, field in fields}
+    choices = [_plain(c, definitions) for c in schema.get("anyOf", ()) if c != {"type": "null"}]
+    return plain | ({"anyOf": choices} if len(choices) > 1 else choices[0] if choices else {})
+
+
+def _read_subgoals(given: object, lore: Lore) -> list[Subgoal]:
+    if not isinstance(given, list) or len(given) > MAX_SUBGOALS:
+        raise ReplyError(f"subgoals must be a list of at most {MAX_SUBGOALS}")
+    subgoals: dict[str, Subgoal] = {}
+    for number, entry in enumerate(given, 1):
+        try:
+            fields = {"goal": entry} if isinstance(entry, str) else entry
+            subgoal = Subgoal.model_validate(fields, context=lore)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            where = ".".join(map(str, problem["loc"]))
+            raise ReplyError(f"subgoal {number}: {where}: {problem['msg']}") from None
+        if subgoal.goal in subgoals or (subgoal.parent and subgoal.parent not in subgoals):
+            raise ReplyError(
+                f"subgoal {number}: its goal must be new, and its parent an earlier goal"
+            )
+        subgoals[subgoal.goal] = subgoal
+    return list(subgoals.values())
+
+
+def _without_thoughts(text: str) -> str:
+    return text.rpartition("</think>")[2]
