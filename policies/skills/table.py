@@ -1,9 +1,11 @@
 """The skills that a plan may name."""
 
 from policies.skills.attack import Attack
-from policies.skills.materials import CraftItem, Gather, Mine, PlaceBlock
+from policies.skills.building.skill import Build
+from policies.skills.materials import CraftItem, Gather, Mine
 from policies.skills.movement import Follow, Pathfind
+from policies.skills.placing import PlaceBlock
 from policies.skills.skill import Skill
 
-_ALL: list[type[Skill]] = [Pathfind, Follow, PlaceBlock, Gather, CraftItem, Mine, Attack]
+_ALL: list[type[Skill]] = [Pathfind, Follow, PlaceBlock, Gather, CraftItem, Mine, Attack, Build]
 SKILLS = {skill.action: skill for skill in _ALL}

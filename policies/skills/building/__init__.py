@@ -1,0 +1,1 @@
+"""The `build` skill. docs/building.md is the manual."""

@@ -1,0 +1,87 @@
+"""What blocks are to a builder, as bits in an array, and reading boxes of them through a bot."""
+
+import itertools
+import re
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from policies.skills.lore import Lore
+from policies.skills.primitives import Cell
+from policies.skills.protocol import Bot
+
+SOLID = 1
+FLOOR = 2
+"""A whole block, safe to stand on."""
+BARRED = 4
+"""A body keeps out of it."""
+WET = 8
+VACANT = 16
+"""A block can be placed into it."""
+GROUND = 32
+WILD = 64
+"""Nobody put it there, so it may be cleared away."""
+
+UNLOADED = "unloaded"
+_CELLS_PER_CALL = 16_384
+_WET = re.compile(r"water|bubble_column|(tall_)?seagrass|kelp(_plant)?")
+_VACANT = re.compile(r"(cave_|void_)?air|water|bubble_column|(short_)?grass|fern|dead_bush|vine")
+_HARMFUL = re.compile(r"lava|.*fire|cactus|magma_block|sweet_berry_bush|cobweb|powder_snow")
+_PARTIAL = re.compile(
+    r".*(_slab|_stairs|_fence|_gate|_wall|_pane|_bars|door|_bed|carpet|chest|_table|anvil|_head)"
+    r"|.*(_skull|candle|cauldron|_rod|_pot|_bud|_cluster|dripleaf|dripstone|azalea)|potted_.*"
+    r"|ladder|(soul_)?lantern|chain|bell|hopper|bamboo|cocoa|lily_pad|snow|farmland|dirt_path"
+    r"|composter|lectern|grindstone|stonecutter|brewing_stand|cake|repeater|comparator"
+)
+_GROUND = re.compile(
+    r"grass_block|(coarse_|rooted_)?dirt|podzol|mycelium|mud|clay|gravel|(red_)?sand(stone)?|stone"
+    r"|granite|diorite|andesite|deepslate|tuff|calcite|(snow|moss|dripstone)_block|.*terracotta"
+    r"|.*_ore|(packed|blue)_ice|bedrock"
+)
+_GROWTH = re.compile(
+    r"(?!stripped).*_(log|leaves|roots|mushroom|mushroom_block|tulip|bush|petals|lichen)|.*grass"
+    r"|.*fern|mushroom_stem|snow|cactus|bamboo|sugar_cane|cocoa|pumpkin|melon|moss_carpet|lily_.*"
+    r"|dandelion|poppy|blue_orchid|allium|azure_bluet|oxeye_daisy|cornflower|sunflower|lilac|peony"
+    r"|leaf_litter|wildflowers|bush|.*azalea"
+)
+
+
+@cache
+def matter_of(name: str, lore: Lore) -> int:
+    if name == UNLOADED:
+        return BARRED
+    solid = lore.blocks[name].solid and name != "snow"
+    harmful = bool(_HARMFUL.fullmatch(name))
+    ground = bool(_GROUND.fullmatch(name))
+    vacant = bool(_VACANT.fullmatch(name))
+    wet = bool(_WET.fullmatch(name))
+    wild = (ground and name != "bedrock") or vacant or wet or bool(_GROWTH.fullmatch(name))
+    return (
+        SOLID * solid
+        | FLOOR * (solid and not harmful and not _PARTIAL.fullmatch(name))
+        | BARRED * (solid or harmful)
+        | WET * wet
+        | VACANT * vacant
+        | GROUND * ground
+        | WILD * wild
+    )
+
+
+class Glossary:
+    """Numbers for the names of blocks."""
+
+    def __init__(self, lore: Lore) -> None:
+        self.names = [*lore.blocks, UNLOADED]
+        self.numbers: dict[str | None, int] = {name: n for n, name in enumerate(self.names)}
+        self.numbers[None] = self.numbers[UNLOADED]
+        self.matter = np.array([matter_of(name, lore) for name in self.names], np.uint8)
+
+    async def read(self, bot: Bot, low: Cell, size: Cell) -> NDArray[np.int16]:
+        """A box of (width, height, depth) from its least corner, by (y, z, x)."""
+        xs, ys, zs = (range(start, start + span) for start, span in zip(low, size, strict=True))
+        cells = ((x, y, z) for y in ys for z in zs for x in xs)
+        numbers: list[int] = []
+        while part := list(itertools.islice(cells, _CELLS_PER_CALL)):
+            numbers += map(self.numbers.__getitem__, await bot.blocks(part))
+        return np.array(numbers, np.int16).reshape(len(ys), len(zs), len(xs))

@@ -1,0 +1,136 @@
+"""Where a bot can stand in the yard, by walking and by pillars of its own, and how it gets out."""
+
+import itertools
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+
+from policies.skills.building.matter import BARRED, FLOOR, VACANT, WET
+from policies.skills.building.yard import NOBODY, Mask, Yard
+
+_WALK_TICKS = 4
+_JUMP_TICKS = 10
+_RISE_TICKS = 24
+_SINK_TICKS = 16
+_LEAP_OFF_TICKS = 60
+"""A pillar that is jumped off has to be dug later, and its blocks are lost."""
+_HINDERING_TICKS = 30
+"""A way out through unfinished cells holds them up."""
+_MAX_DROP_BLOCKS = 3
+
+
+class Routes:
+    """As of now, from a cell of the feet, and no higher than the layer of `ceiling`."""
+
+    def __init__(self, yard: Yard, bot: int, start: int, ceiling: int) -> None:
+        self._yard, self._start = yard, start
+        up = yard.up
+        own, foreign = np.zeros((2, yard.plan.size), np.bool_)
+        for cell, owner in yard.scaffolds.items():
+            (own if owner == bot else foreign)[cell] = True
+        changing = yard.claims != NOBODY
+        clear = (yard.matter & BARRED == 0) & ~changing
+        clear[[start, start + up]] = True
+        floor = (yard.matter & FLOOR > 0) & ~foreign & ~changing
+        wet = yard.matter & WET > 0
+        room = clear & np.roll(clear & ~wet, -up) & (yard.inset > 0)
+        top = min(max(ceiling, start, *yard.scaffolds) // up + 2, yard.shape[0] - 3)
+        room[: _MAX_DROP_BLOCKS * up] = room[top * up :] = False
+        stand = room & (np.roll(floor, up) | wet)
+        shaft = own & np.roll(floor, up)
+
+        free = (yard.matter & VACANT > 0) & ~wet & ~yard.planned & ~yard.in_others_ways(bot)
+        free[list(yard.props)] = False
+        rising = (free & room & np.roll(room, -up)).reshape(-1, up)
+        standing = stand.reshape(-1, up)
+        rising[0] = False
+        for y in range(1, len(rising)):
+            rising[y] &= standing[y] | rising[y - 1]
+        aloft = np.roll(rising.ravel(), up)
+
+        places = stand | shaft | aloft
+        places[start] = True
+        self.cells = np.flatnonzero(places)
+        self._node = np.cumsum(places, dtype=np.int32) - 1
+        edges = self._steps(stand, clear, np.roll(own, up) | aloft)
+        sinking = self.cells[(shaft | rising.ravel())[self.cells - up]]
+        edges.append((sinking, sinking - up, np.full(len(sinking), _SINK_TICKS)))
+        tails, heads, ticks = map(np.concatenate, zip(*edges, strict=True))
+
+        unfinished = yard.lacking() | yard.obstacles()
+        toll = _HINDERING_TICKS * (unfinished[tails] | unfinished[tails + up])
+        exits = np.flatnonzero((stand & (yard.inset == 1) & ~np.roll(own, up))[self.cells])
+        self._out_ticks, self._outward, _ = dijkstra(
+            self._graph(heads, tails, ticks + toll),
+            indices=exits,
+            min_only=True,
+            return_predecessors=True,
+        )
+        lifts = np.flatnonzero(rising)
+        graph = self._graph(
+            np.r_[tails, lifts], np.r_[heads, lifts + up], np.r_[ticks, [_RISE_TICKS] * len(lifts)]
+        )
+        self.ticks, self._previous = dijkstra(
+            graph, indices=self._node[start], return_predecessors=True
+        )
+        """To each of `cells`."""
+
+    def to(self, cell: int) -> list[int]:
+        """From the start, both ends included."""
+        return self._trace(cell, self._previous)[::-1]
+
+    def out_from(self, route: list[int]) -> list[int] | None:
+        """From the end of a route to the edge of the yard. It may first have to go back to a pillar
+        that the route puts up."""
+        back = route[::-1]
+        for n, cell in enumerate(back):
+            if np.isfinite(self._out_ticks[self._node[cell]]):
+                return back[:n] + self._trace(cell, self._outward)
+            if cell == self._start or back[n + 1] // self._yard.up > cell // self._yard.up + 1:
+                break
+        return None
+
+    def swept(self, path: list[int]) -> set[int]:
+        """The cells that a body passes through along a path, and those that it stands on."""
+        up = self._yard.up
+        cells = {path[0] - up, path[0], path[0] + up}
+        for pair in itertools.pairwise(path):
+            top = max(pair) // up + 2
+            for cell in pair:
+                cells.update(range(cell - up, top * up, up))
+        return cells
+
+    def _steps(
+        self, stand: Mask, clear: Mask, on_pillar: Mask
+    ) -> list[tuple[NDArray[np.intp], ...]]:
+        up, width, cells = self._yard.up, self._yard.size[0], self.cells
+        edges: list[tuple[NDArray[np.intp], ...]] = []
+        for step in (1, -1, width, -width):
+            ahead = cells + step
+            ways = [
+                (0, stand[ahead], _WALK_TICKS),
+                (1, stand[ahead + up] & clear[cells + 2 * up], _JUMP_TICKS),
+            ]
+            falling = clear[ahead + up]
+            for drop in range(1, _MAX_DROP_BLOCKS + 1):
+                falling = falling & clear[ahead - (drop - 1) * up]
+                ways.append((-drop, falling & stand[ahead - drop * up], _WALK_TICKS + 3 * drop))
+            for rise, possible, ticks in ways:
+                tails = cells[possible]
+                extra = on_pillar[tails] * (_LEAP_OFF_TICKS if rise < 0 else 0)
+                edges.append((tails, tails + step + rise * up, ticks + extra))
+        return edges
+
+    def _graph(
+        self, tails: NDArray[np.intp], heads: NDArray[np.intp], ticks: NDArray[np.intp]
+    ) -> csr_array:
+        shape = len(self.cells), len(self.cells)
+        return csr_array((ticks.astype(float), (self._node[tails], self._node[heads])), shape)
+
+    def _trace(self, cell: int, links: NDArray[np.int32]) -> list[int]:
+        nodes = [self._node[cell]]
+        while links[nodes[-1]] >= 0:
+            nodes.append(links[nodes[-1]])
+        return list(self.cells[nodes].tolist())

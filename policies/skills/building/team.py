@@ -1,0 +1,170 @@
+"""Bots at work on one yard: each takes its own quadrants first, and then helps with the rest."""
+
+import itertools
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from policies.skills.building.builder import Builder
+from policies.skills.building.routes import Routes
+from policies.skills.building.stints import Chooser
+from policies.skills.building.supplies import scaffolding
+from policies.skills.building.yard import MARGIN_BLOCKS, NOBODY, QUADRANTS, Yard
+from policies.skills.job import HaltedError, Job, together
+
+_IDLE_TICKS = 4
+_RETHINK_TICKS = 16
+_MAX_RESCUES = 8
+_REPORTS = 10
+_NEWS_TICKS = 20
+
+
+class Team:
+    def __init__(self, jobs: Sequence[Job], yard: Yard) -> None:
+        edits: dict[int, int] = {}
+        self.builders = [Builder(job, n, yard, edits) for n, job in enumerate(jobs)]
+        self.lost: dict[str, str] = {}
+        """Why each bot that is out dropped out."""
+        self._yard = yard
+        self._quadrants = _share_out(jobs, yard)
+        self._idle: set[int] = set()
+        """Those who have found nothing to do since anything last happened."""
+        self._over = False
+        self._total = int(yard.lacking().sum())
+        self._reported = 0
+        self._left_at_last_try = -1
+
+    @property
+    def jobs(self) -> list[Job]:
+        return [each.job for each in self.builders if each.job.bot.name not in self.lost]
+
+    async def build(self) -> None:
+        """Until all is done, or nobody can do more."""
+        for builder in self.builders:
+            if (feet := builder.feet) is not None:
+                self._yard.ways[builder.number] = {feet - self._yard.up, feet, feet + self._yard.up}
+        by_name = {builder.job.bot.name: builder for builder in self.builders}
+        await together(self.jobs, lambda job: self._serve(by_name[job.bot.name]))
+
+    async def _serve(self, builder: Builder) -> None:
+        try:
+            await self._work(builder)
+        except HaltedError as error:
+            self.lost[builder.job.bot.name] = str(error)
+            self._yard.dismiss(builder.number)
+            self._idle.clear()
+            builder.job.report(f"leaves the building to the others: {error}")
+
+    async def _work(self, builder: Builder) -> None:
+        yard, rescues = self._yard, 0
+        while not self._over:
+            worked = await self._take_turn(builder)
+            if worked is None:
+                if (rescues := rescues + 1) > _MAX_RESCUES:
+                    raise HaltedError("found no way about the site")
+                await builder.come_to_edge(list(self._scaffolding(builder)))
+            elif worked:
+                self._idle.clear()
+                self._report(builder.job)
+            else:
+                self._idle.add(builder.number)
+                if len(self._idle) == len(self.jobs):
+                    await self._take_stock(builder)
+                    continue
+                seen = yard.changes
+                for waited in itertools.count(0, _IDLE_TICKS):
+                    woken = builder.number not in self._idle and waited >= _RETHINK_TICKS
+                    if self._over or woken or (waited >= _RETHINK_TICKS and yard.changes != seen):
+                        break
+                    await builder.wait(_IDLE_TICKS)
+                self._idle.discard(builder.number)
+
+    async def _take_turn(self, builder: Builder) -> bool | None:
+        """Whether there was something to do. None if the bot has no way about the yard."""
+        yard, me, feet = self._yard, builder.number, builder.feet
+        if feet is None:
+            return None
+        digging, filling = yard.openings(me)
+        routes = Routes(yard, me, feet, int(np.flatnonzero(digging | filling).max(initial=0)))
+        if not (path_out := routes.out_from([feet])):
+            # The cells that others have claimed may be what bars the way.
+            if (yard.claims == NOBODY).all():
+                return None
+            await builder.wait(_RETHINK_TICKS)
+            return True
+        spare = self._scaffolding(builder)
+        chooser = Chooser(yard, routes, builder.job.bot.state.inventory, sum(spare.values()))
+        mine = np.isin(yard.quadrant, self._quadrants[me])
+        stint = chooser.best(digging & mine, filling & mine, builder.shunned) or chooser.best(
+            digging, filling, builder.shunned
+        )
+        if stint:
+            pillar = [a for a, b in itertools.pairwise(stint.route) if b - a == yard.up]
+            yard.claim(me, {*stint.cells, *pillar})
+            yard.ways[me] = routes.swept(stint.route) | stint.way_out
+            await builder.carry_out(stint, list(spare))
+        elif (yard.claims == NOBODY).all() and spare and yard.add_props():
+            return True
+        else:
+            yard.ways[me] = way = routes.swept(path_out)
+            unfinished = yard.lacking() | yard.obstacles()
+            unfinished[[*yard.scaffolds, *yard.props]] = True
+            hindered = {cell % yard.up for cell in way if unfinished[cell]}
+            if not hindered:
+                return False
+            last = max(n for n, cell in enumerate(path_out) if cell % yard.up in hindered)
+            if len(retreat := path_out[: last + 2]) < 2:
+                return False
+            await builder.follow(retreat, [])
+            await builder.look_round()
+        yard.release(me)
+        return True
+
+    async def _take_stock(self, builder: Builder) -> None:
+        """Nobody has anything to do. Check the whole site, and if work is left try it once more,
+        in any order."""
+        yard = self._yard
+        await builder.look_round(max(yard.size))
+        left = int((yard.lacking() | yard.obstacles()).sum()) + len(yard.scaffolds)
+        self._over = left in (0, self._left_at_last_try)
+        if not self._over:
+            self._left_at_last_try = left
+            yard.staged = False
+            yard.strikes[:] = 0
+            yard.props.clear()
+            for each in self.builders:
+                each.shunned.clear()
+            self._idle.clear()
+            await builder.wait(_NEWS_TICKS)
+
+    def _scaffolding(self, builder: Builder) -> dict[str, int]:
+        return scaffolding(builder.job, self.jobs, self._yard.materials())
+
+    def _report(self, job: Job) -> None:
+        placed = sum(builder.placed for builder in self.builders)
+        if (tenths := placed * _REPORTS // max(1, self._total)) > self._reported:
+            self._reported = tenths
+            job.report(f"{placed:,} of {self._total:,} blocks stand")
+
+
+def _share_out(jobs: Sequence[Job], yard: Yard) -> list[list[int]]:
+    """Each bot's quadrants, so that the longest first walk is short."""
+    width, _, depth = yard.blueprint.size
+    x0, z0 = yard.low[0] + MARGIN_BLOCKS, yard.low[2] + MARGIN_BLOCKS
+    middles = [
+        (x0 + width * (1 + 2 * x) / 4, z0 + depth * (1 + 2 * z) / 4) for z in (0, 1) for x in (0, 1)
+    ]
+    owners = [jobs[n * min(len(jobs), QUADRANTS) // QUADRANTS].bot.state for n in range(QUADRANTS)]
+    order = min(
+        itertools.permutations(range(QUADRANTS)),
+        key=lambda order: sum(
+            math.dist((at.x, at.z), middles[n]) ** 2 for at, n in zip(owners, order, strict=True)
+        ),
+    )
+    if len(jobs) >= QUADRANTS:
+        return [[order[n % QUADRANTS]] for n in range(len(jobs))]
+    return [
+        [q for n, q in enumerate(order) if n * len(jobs) // QUADRANTS == bot]
+        for bot in range(len(jobs))
+    ]

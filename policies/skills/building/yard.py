@@ -1,0 +1,191 @@
+"""The site as the team knows it: what stands, what is left to do, and who has claimed what.
+
+A cell is an index into flat arrays that run through x, then z, then y, so sorting goes bottom-up.
+Nothing here waits, which is what makes a claim atomic.
+"""
+
+from collections import Counter, deque
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from policies.skills.building.blueprint import STEPS, Blueprint
+from policies.skills.building.matter import SOLID, VACANT, WET, Glossary
+from policies.skills.primitives import Cell
+
+Mask = NDArray[np.bool_]
+
+MARGIN_BLOCKS = 6
+NOBODY = -1
+QUADRANTS = 4
+MAX_STRIKES = 6
+_THICK_BLOCKS = 5
+_MAX_PROP_CELLS = 20_000
+
+
+class Yard:
+    def __init__(self, blueprint: Blueprint, corner: Cell, glossary: Glossary) -> None:
+        self.blueprint, self.corner, self.glossary = blueprint, corner, glossary
+        plan = np.pad(blueprint.cells, MARGIN_BLOCKS)
+        self.shape = height, depth, width = plan.shape
+        self.size = width, height, depth
+        self.low = corner[0] - MARGIN_BLOCKS, corner[1] - MARGIN_BLOCKS, corner[2] - MARGIN_BLOCKS
+        self.up = depth * width
+        self.steps = {face: x + z * width + y * self.up for face, (x, y, z) in STEPS.items()}
+        pieces = blueprint.pieces
+        self.plan = plan.ravel()
+        self.planned: Mask = self.plan > 1
+        self._wanted = np.array([glossary.numbers[each.name] for each in pieces])[self.plan]
+        self._placed = np.array([each.item is not None for each in pieces])[self.plan]
+        self.attached: Mask = np.array([each.attached for each in pieces])[self.plan]
+        _, z, x = np.indices(self.shape, sparse=True)
+        self.quadrant = self._spread((x >= width // 2) + 2 * (z >= depth // 2)).astype(np.int8)
+        inset = np.minimum(np.minimum(x, width - 1 - x), np.minimum(z, depth - 1 - z))
+        self.inset = self._spread(inset).astype(np.int8)
+        """Blocks from the edge of the yard."""
+        self._stage = np.repeat(_stages(plan > 1), self.up)
+
+        self.blocks = np.full(plan.size, glossary.numbers[None], np.int16)
+        self.matter = glossary.matter[self.blocks]
+        self.claims = np.full(plan.size, NOBODY, np.int8)
+        self.strikes = np.zeros(plan.size, np.int8)
+        self.scaffolds: dict[int, int] = {}
+        """Each one's owner, who alone stands on it. Anybody takes away those of NOBODY."""
+        self.props: dict[int, int] = {}
+        """Cells that take scaffolding for the sake of a block with no neighbour, and that block."""
+        self.ways: dict[int, set[int]] = {}
+        """For each bot, the cells that must stay as they are if it is to get out."""
+        self.staged = True
+        self.changes = 0
+
+    def cell_at(self, at: Cell) -> int | None:
+        x, y, z = (a - b for a, b in zip(at, self.low, strict=True))
+        inside = all(0 <= a < b for a, b in zip((x, y, z), self.size, strict=True))
+        return x + z * self.size[0] + y * self.up if inside else None
+
+    def position(self, cell: int) -> Cell:
+        y, rest = divmod(cell, self.up)
+        z, x = divmod(rest, self.size[0])
+        return self.low[0] + x, self.low[1] + y, self.low[2] + z
+
+    def record(self, cells: NDArray[np.intp] | list[int], blocks: NDArray[np.int16] | int) -> None:
+        self.changes += bool((self.blocks[cells] != blocks).any())
+        self.blocks[cells] = blocks
+        self.matter[cells] = self.glossary.matter[blocks]
+        for cell in [cell for cell in self.scaffolds if not self.matter[cell] & SOLID]:
+            del self.scaffolds[cell]
+        for prop, held in list(self.props.items()):
+            if self.blocks[held] == self._wanted[held]:
+                del self.props[prop]
+
+    def lacking(self) -> Mask:
+        return np.asarray(self._placed & (self.blocks != self._wanted))
+
+    def materials(self) -> Counter[str]:
+        return self.blueprint.materials(self.plan[self.lacking()])
+
+    def obstacles(self) -> Mask:
+        """What stands where something else should. Water is built into, and not dug."""
+        wrong = (
+            (self.plan > 0) & (self.blocks != self._wanted) & (self.matter & (VACANT | WET) == 0)
+        )
+        wrong[list(self.scaffolds)] = False
+        return np.asarray(wrong)
+
+    def openings(self, bot: int) -> tuple[Mask, Mask]:
+        """The unclaimed cells that a bot may now dig, and those that it may fill."""
+        digging, filling = self.obstacles(), self.lacking()
+        live = self.strikes < MAX_STRIKES
+        if self.staged:
+            # Within a stage, the clearing comes first.
+            turn = 2 * self._stage + ~digging
+            due = (digging | (filling & ~self.attached)) & live
+            last = 2 * int(self._stage[-1]) + 1
+            turns = [turn[due & (self.quadrant == n)].min(initial=last) for n in range(QUADRANTS)]
+            filling &= turn <= np.array(turns)[self.quadrant]
+        filling[list(self.props)] = True
+        filling &= ~digging & (self.matter & SOLID == 0)
+        for cell, owner in self.scaffolds.items():
+            digging[cell] = owner in (bot, NOBODY) and cell not in self.props
+        free = live & (self.claims == NOBODY) & ~self.in_others_ways(bot)
+        return digging & free, filling & free
+
+    def in_others_ways(self, bot: int) -> Mask:
+        kept = np.zeros(self.plan.size, np.bool_)
+        for other, cells in self.ways.items():
+            if other != bot:
+                kept[list(cells)] = True
+        return kept
+
+    def claim(self, bot: int, cells: Iterable[int]) -> None:
+        cells = list(cells)
+        assert (self.claims[cells] == NOBODY).all(), "a cell was claimed twice"
+        self.claims[cells] = bot
+
+    def release(self, bot: int) -> None:
+        self.claims[self.claims == bot] = NOBODY
+        self.changes += 1
+
+    def dismiss(self, bot: int) -> None:
+        """Leave a bot's claims and scaffolding to the others."""
+        self.release(bot)
+        self.ways.pop(bot, None)
+        self.scaffolds |= {cell: NOBODY for cell, owner in self.scaffolds.items() if owner == bot}
+
+    def supported(self, cells: Mask) -> Mask:
+        """Those that have a neighbour to be placed against."""
+        held = np.zeros_like(cells)
+        at = np.flatnonzero(cells)
+        for side, step in self.steps.items():
+            allowed = np.array([side in piece.sides for piece in self.blueprint.pieces])
+            held[at] |= allowed[self.plan[at]] & (self.matter[at + step] & SOLID > 0)
+        return held
+
+    def add_props(self) -> bool:
+        """Where no block that is due in a quadrant has a neighbour, lead scaffolding to one."""
+        filling = self.openings(NOBODY)[1] & ~self.attached
+        held = self.supported(filling)
+        before = len(self.props)
+        for quadrant in range(QUADRANTS):
+            here = self.quadrant == quadrant
+            if not (held & here).any():
+                for cell in np.flatnonzero(filling & here & self.planned).tolist():
+                    if chain := self._chain_to(cell):
+                        self.props |= dict.fromkeys(chain, cell)
+                        break
+        self.changes += len(self.props) > before
+        return len(self.props) > before
+
+    def _chain_to(self, block: int) -> list[int]:
+        """The fewest free cells that join a block to something solid."""
+        sides = self.blueprint.pieces[self.plan[block]].sides
+        queue = deque((block + self.steps[side], list[int]()) for side in sides)
+        seen: set[int] = set()
+        while queue and len(seen) < _MAX_PROP_CELLS:
+            cell, chain = queue.popleft()
+            if self.matter[cell] & SOLID:
+                return chain
+            inside = self.inset[cell] and self.up <= cell < self.plan.size - self.up
+            if (
+                inside
+                and cell not in seen
+                and self.matter[cell] & VACANT
+                and not self.planned[cell]
+            ):
+                seen.add(cell)
+                queue.extend((cell + step, [*chain, cell]) for step in self.steps.values())
+        return []
+
+    def _spread(self, layer: NDArray[np.int64]) -> NDArray[np.int64]:
+        return np.broadcast_to(layer, self.shape).ravel()
+
+
+def _stages(planned: Mask) -> NDArray[np.int16]:
+    """A number for each layer. Thin walls rise together, since every block of them stays within
+    reach. A layer with a broad slab in it is a stage by itself, lest it bury unfinished work."""
+    broad = planned
+    for axis in (1, 2):
+        broad = np.lib.stride_tricks.sliding_window_view(broad, _THICK_BLOCKS, axis).all(axis=-1)
+    slab = broad.any(axis=(1, 2))
+    return np.cumsum(slab | np.roll(slab, 1), dtype=np.int16)
