@@ -87,27 +87,36 @@ def held_out_seconds(table: Vector, seconds: Vector, seeds: Sequence[int]) -> Ve
     return predicted
 
 
+def live_results(folder: Path) -> Iterator[Result]:
+    """The episodes of a run that a model may be fitted to."""
+    experiment = read_manifest(folder).experiment
+    if experiment.mover != "runner" or experiment.world or experiment.backend == "sim":
+        raise UserError(f"{folder} is not a live run of the runner on seeds; leave it out")
+    if set(experiment.seeds) & set(SEED_SETS["test"]):
+        raise UserError(f"{folder} played test seeds, which nothing may be fitted to")
+    return (result for result in read_results(folder) if result.trail and result.seed is not None)
+
+
 def measured(folders: Sequence[Path]) -> list[Chord]:
     found: list[Chord] = []
     for folder in folders:
-        experiment = read_manifest(folder).experiment
-        if experiment.mover != "runner" or experiment.world or experiment.backend == "sim":
-            raise UserError(f"{folder} is not a live run of the runner on seeds; leave it out")
-        if set(experiment.seeds) & set(SEED_SETS["test"]):
-            raise UserError(f"{folder} played test seeds, which nothing may be fitted to")
-        for result in read_results(folder):
-            if result.policy in POLICIES and result.trail and result.seed is not None:
+        for result in live_results(folder):
+            if result.policy in POLICIES and result.seed is not None:
                 found += chords(result, World(result.seed))
     if len({chord.seed for chord in found}) < FOLDS:
         raise UserError(f"too little to fit; run {' or '.join(POLICIES)} on {FOLDS} seeds or more")
     return found
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+def fitting_arguments(argv: Sequence[str] | None, about: str, file: str) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=about, allow_abbrev=False)
     parser.add_argument("runs", type=Path, nargs="+", help="folders that `eval` wrote")
-    parser.add_argument("--write", action="store_true", help="replace policies/travel.json")
-    args = parser.parse_args(argv)
+    parser.add_argument("--write", action="store_true", help=f"replace {file}")
+    return parser.parse_args(argv)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = fitting_arguments(argv, __doc__, "policies/travel.json")
     seeds, lines, times = zip(*measured(args.runs), strict=True)
     table, seconds = amounts(lines), np.array(times)
     blocks = table[:, : -len(RELIEF)].sum(axis=1)

@@ -13,6 +13,7 @@ from orchestrator.options import ANY_CASE, UserPath, folder_of, suggest
 from orchestrator.seeds import SEED_SETS, Seed, expand_seeds
 from orchestrator.setup import Setup
 from orchestrator.user_files import read_text
+from orchestrator.weights_files import read_weights, with_shipped
 from policies.protocol import TICKS_PER_S, Settings
 from policies.table import BUILT_IN
 
@@ -52,6 +53,7 @@ class Experiment(Setup, Settings):
     bots: int = Field(1, ge=1, le=1_000, description="episodes for each policy and seed")
     budget_s: float = Field(600, ge=0.05, le=86_400, description="game seconds in an episode")
     mode: Annotated[Mode, ANY_CASE] = Field("complete", description="what a policy may see")
+    boats: bool = Field(True, description="let route, or a policy of yours, make and row a boat")
     stuck_escape: int = Field(
         1, ge=0, description="stuck moves in a row before a random hop; 0 turns it off"
     )
@@ -59,16 +61,22 @@ class Experiment(Setup, Settings):
         None, ge=1, le=2_000, description="episodes at once; by default, what the machine can hold"
     )
     attempts: int = Field(5, ge=1, le=100, description="tries for an episode lost to a crash")
-    policy_timeout_s: float = Field(60, gt=0, description="time for your policy to answer")
+    policy_timeout_s: float = Field(
+        60, gt=0, le=86_400, description="time for your policy to answer"
+    )
     out: UserPath | None = Field(
         None, description="the run's folder; by default a new one in runs/"
     )
     viewer: bool = Field(False, description="open a 3D view of one bot; implies --realtime")
     viewer_bot: int = Field(0, ge=0, description="which bot of each policy and seed it shows")
     viewer_first_person: bool = Field(False, description="see through the bot's eyes")
-    ray: str | None = Field(None, description="HOST:PORT of a Ray cluster to spread the seeds over")
+    ray: str | None = Field(
+        None, min_length=1, description="HOST:PORT of a Ray cluster to spread the seeds over"
+    )
     policy_folder: Path = Field(default_factory=Path.cwd)
     """Where the files and modules of users' policies are looked for."""
+    policy_files: dict[str, str] = {}
+    """The SHA-256 of the file of each user's policy, by its path, from when the run was made."""
 
     @property
     def budget_ticks(self) -> int:
@@ -121,6 +129,16 @@ class Experiment(Setup, Settings):
             raise ValueError("the list names no seed")
         return seeds
 
+    @field_validator("weights", mode="before")
+    @classmethod
+    def _read_weights(cls, given: object, info: ValidationInfo) -> list[object]:
+        return read_weights(given, folder_of(info))
+
+    @model_validator(mode="after")
+    def _add_shipped_weights(self) -> Self:
+        self.__dict__["weights"] = with_shipped(self.weights, self.policies, self.mode)
+        return self
+
     @model_validator(mode="after")
     def _check_size(self) -> Self:
         if not (self.seeds or self.world or self.backend == "external"):
@@ -147,6 +165,8 @@ def _read_toml(file: Path) -> dict[str, Any]:
         table = tomllib.loads(read_text(file, _MAX_FILE_BYTES))
     except (ValueError, RecursionError) as error:
         raise UserError(f"{file} is not valid TOML: {error}") from error
+    if not table:
+        raise UserError(f"{file} sets no option; write some, or leave it out for the defaults")
     values = {key.lower().replace("-", "_"): value for key, value in table.items()}
     if len(values) < len(table):
         raise UserError(f"{file} sets one option under two spellings; keep one")

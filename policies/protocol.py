@@ -2,16 +2,20 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
 from biome.atlas import CELL_BLOCKS, Atlas
+from policies.learning.weights import Weights
 
 TICKS_PER_S = 20
 VIEW_RADIUS_CELLS = 128
+
+BoatStatus = Literal["barred", "none", "held"]
+"""The bot must do without a boat, may make one, or has one: in its inventory or under it."""
 
 
 class Settings(BaseModel):
@@ -25,6 +29,9 @@ class Settings(BaseModel):
     frontier_penalty: float = Field(1, ge=0, description="votes lost per cell stood on")
     oracle_radius: int = Field(64, ge=1, le=1_024, description="cells that an oracle sees")
     oracle_interior: int = Field(2, ge=0, le=32, description="cells from a target to its border")
+    weights: tuple[Weights, ...] = Field(
+        (), description="files from `biomefleet train`, in place of the shipped weights"
+    )
 
 
 @dataclass(frozen=True)
@@ -56,6 +63,7 @@ class Observation:
     atlas: Atlas
     stuck_actions: "tuple[Action, ...]" = ()
     """The moves that got stuck since the last observation, in order, stuck-escapes included."""
+    boat: BoatStatus = "barred"
 
     @property
     def cell(self) -> tuple[int, int]:
@@ -83,6 +91,9 @@ class Waypoints:
     """Blocks within which the last point is reached; `goal_tolerance` otherwise, as for the rest."""
     until_biome: int | None = None
     """End the move as soon as the bot is in this biome."""
+    boat: bool = False
+    """Row where that is quicker, and first make a boat if there is none and a tree is near. The
+    move also ends when `Observation.boat` changes."""
 
 
 Action = Hop | Waypoints

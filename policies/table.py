@@ -9,5 +9,7 @@ BUILT_IN: dict[str, str] = {
     "oracle": "policies.oracle:Oracle",
     "oracle_cluster": "policies.oracle:OracleCluster",
     "oracle_lookahead": "policies.oracle:OracleLookahead",
+    "qlearn": "policies.learning.qlearn:QLearn",
+    "scout": "policies.learning.scout:Scout",
     "route": "policies.route.policy:Route",
 }

@@ -74,9 +74,9 @@ class _Display:
         self._bars.update(self._total, completed=self._finished, total=self._episodes, note=note)
 
 
-@contextmanager
-def showing(run: Run) -> Iterator[None]:
-    bars = Progress(
+def progress_bars() -> Progress:
+    """Each task needs a `note`."""
+    return Progress(
         TextColumn("{task.description}", markup=False),
         BarColumn(),
         TimeElapsedColumn(),
@@ -87,5 +87,9 @@ def showing(run: Run) -> Iterator[None]:
         redirect_stdout=False,
         disable=not _console.is_terminal,
     )
-    with bars, run.events.listening(_Display(run, bars)):
+
+
+@contextmanager
+def showing(run: Run) -> Iterator[None]:
+    with progress_bars() as bars, run.events.listening(_Display(run, bars)):
         yield

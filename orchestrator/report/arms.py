@@ -105,7 +105,8 @@ def _arms_of(source: Source) -> list[Arm]:
     def arm_for(policy: str, backend: str, mover: str) -> Arm:
         if (key := (policy, backend, mover)) not in arms:
             played = {"backend": backend, "mover": mover, "rules_applied": True}
-            arms[key] = Arm(policy, options | played, [source])
+            digests = (each.digest for each in experiment.weights if each.policy == policy)
+            arms[key] = Arm(policy, options | played | {"weights": next(digests, None)}, [source])
         return arms[key]
 
     for policy in experiment.policies:
@@ -126,10 +127,12 @@ def _name(arms: Sequence[Arm]) -> None:
     """By the policy, and then by no more than what tells the arms apart."""
     first = arms[0].conditions
     differing = [key for key in first if any(arm.conditions[key] != first[key] for arm in arms)]
-    options = [key for key in differing if key not in ("backend", "mover")]
+    options = [key for key in differing if key not in ("backend", "mover", "weights")]
     kinds = Counter((arm.policy, str(arm.conditions)) for arm in arms)
     for arm in arms:
         words = [f"{key}={arm.conditions[key]}" for key in options]
+        if len({other.conditions["weights"] for other in arms if other.policy == arm.policy}) > 1:
+            words.append(f"weights={arm.conditions['weights']}")
         if kinds[arm.policy, str(arm.conditions)] > 1:
             words.append(str(arm.sources[0].folder))
         arm.variant = ", ".join(words)

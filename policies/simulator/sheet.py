@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 from biome.atlas import Atlas
 from biome.patches import TILE_CELLS
+from policies.protocol import VIEW_RADIUS_CELLS
+from policies.simulator.planes import PLANES, planes_of, summarise_planes, wedge_parts
 
 
 class Sheet:
@@ -20,6 +22,8 @@ class Sheet:
         self.filled = np.zeros((side_tiles, side_tiles), np.bool_)
         self.cell_x = self.cell_z = -(side_tiles // 2) * TILE_CELLS
         self._atlas = atlas
+        self._planes = np.empty((side_tiles, side_tiles, PLANES, TILE_CELLS), np.uint64)
+        self._present = np.zeros((side_tiles, side_tiles), np.int64)
         self._covered: set[tuple[int, int, int, int]] = set()
 
     def surface(self, cell_x: int, cell_z: int, width: int, height: int) -> NDArray[np.uint8]:
@@ -31,6 +35,14 @@ class Sheet:
         if self.cover(cell_x, cell_z, width, height):
             return self.ground[self._slices(cell_x, cell_z, width, height)].copy()
         return self._atlas.heights(cell_x, cell_z, width, height)
+
+    def summarise_wedges(self, cell_x: int, cell_z: int, novel: int) -> NDArray[np.float64]:
+        """What `policies.novelty.summarise_wedges` gives for the standard window, but sooner."""
+        radius = VIEW_RADIUS_CELLS
+        if not self.cover(cell_x - radius, cell_z - radius, 2 * radius + 1, 2 * radius + 1):
+            raise ValueError("the sheet is too small for the standard window; give it 10 tiles")
+        row, column = cell_z - self.cell_z, cell_x - self.cell_x
+        return summarise_planes(self._planes, self._present, wedge_parts(), row, column, novel)
 
     def cover(self, cell_x: int, cell_z: int, width: int, height: int) -> bool:
         """Fill in a window. False if it is too large for the sheet."""
@@ -50,11 +62,12 @@ class Sheet:
             self.filled[:] = False
             self._covered.clear()
         for x, z in product(range(left, right + 1), range(top, bottom + 1)):
-            if not self.filled[z - first_z, x - first_x]:
+            if not self.filled[at := (z - first_z, x - first_x)]:
                 tile = x * TILE_CELLS, z * TILE_CELLS, TILE_CELLS, TILE_CELLS
-                self.biomes[self._slices(*tile)] = self._atlas.surface(*tile)
+                self.biomes[self._slices(*tile)] = biomes = self._atlas.surface(*tile)
                 self.ground[self._slices(*tile)] = self._atlas.heights(*tile)
-                self.filled[z - first_z, x - first_x] = True
+                self._planes[at], self._present[at] = planes_of(biomes)
+                self.filled[at] = True
         self._covered.add((left, right, top, bottom))
         return True
 

@@ -1,0 +1,106 @@
+"""The simulator's speed, and its scores beside those of live runs.
+
+python -m benchmarks.sim speed
+python -m benchmarks.sim against RUN...
+"""
+
+import argparse
+import asyncio
+import json
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from orchestrator.cli import run_command
+from orchestrator.errors import UserError
+from orchestrator.experiment import Experiment, Ticket
+from orchestrator.fleet import Fleet
+from orchestrator.heats import Heats
+from orchestrator.results import Result
+from orchestrator.store.reader import read_manifest, read_results
+from orchestrator.training.simulated import Casting, SimulatedGround
+from policies.blind import Random
+from policies.learning.learner import Recipe
+from policies.learning.qlearn import QLearn, QLearner
+from policies.protocol import Settings
+
+SPEED_BOTS = 100
+
+
+async def hops_per_cpu_s() -> dict[str, int]:
+    """Whole episodes on three training seeds, once their maps are made."""
+    experiment = Experiment.checked({"policies": "qlearn", "seeds": "2000,3000,4000"})
+    experiment = experiment.model_copy(update={"bots": SPEED_BOTS})
+    ground, learner, speeds = SimulatedGround(), QLearner(Recipe()), {}
+    casts: dict[str, Casting] = {
+        "no_features": lambda _, briefing: Random(briefing),
+        "qlearn_playing": lambda _, briefing: QLearn(briefing),
+        "qlearn_learning": lambda ticket, briefing: learner.pupil(briefing, ticket.episode, 0.5),
+    }
+    for name, cast in casts.items():
+        for _ in ("making the maps", "timed"):
+            moves, started_s = ground.moves, time.process_time()
+            await ground.play(experiment, experiment.tickets(), cast)
+            speeds[name] = round((ground.moves - moves) / (time.process_time() - started_s))
+    return speeds
+
+
+async def against(folders: Sequence[Path]) -> list[dict[str, Any]]:
+    """Play each live episode again on the simulator, from the same start."""
+    pairs: dict[tuple[str, str], list[tuple[int, int]]] = defaultdict(list)
+    async with Fleet() as fleet:
+        for folder in folders:
+            experiment = read_manifest(folder).experiment
+            if experiment.mover != "runner" or experiment.world or experiment.backend == "sim":
+                raise UserError(f"{folder} is not a live run of the runner on seeds; leave it out")
+            live = {each.ticket: each.unique_biomes for each in read_results(folder)}
+            tickets = [ticket for ticket in live if live[ticket] is not None]
+            for result in await _simulated(fleet, experiment, tickets):
+                scores = live[result.ticket] or 0, result.unique_biomes or 0
+                pairs[result.policy, result.mode].append(scores)
+    rows = []
+    for (policy, mode), both in pairs.items():
+        real, simulated = map(fmean, zip(*both, strict=True))
+        means = {"live": round(real, 2), "sim": round(simulated, 2)}
+        error = {"error_percent": round(100 * (simulated / real - 1), 1)}
+        rows.append({"policy": policy, "mode": mode, "n": len(both)} | means | error)
+    return rows
+
+
+async def _simulated(fleet: Fleet, live: Experiment, tickets: Sequence[Ticket]) -> list[Result]:
+    kept = {"policies", "policy_folder", "seeds", "bots", "budget_s", "mode", "stuck_escape"}
+    options = live.model_dump(include={*kept, "view_distance", *Settings.model_fields})
+    experiment = Experiment.checked(options | {"backend": "sim"})
+    results: list[Result] = []
+
+    async def record(result: Result) -> None:
+        if result.error:
+            raise UserError(f"{result.policy} failed on the simulator: {result.error}")
+        results.append(result)
+
+    admitting = asyncio.Event()
+    admitting.set()
+    await Heats(experiment, fleet.backend(experiment), fleet.log, record, admitting).play(tickets)
+    return results
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("speed", help="hops per CPU-second")
+    runs = commands.add_parser("against", help="mean scores, live and simulated")
+    runs.add_argument("runs", type=Path, nargs="+", help="folders that `eval` wrote")
+    args = parser.parse_args(argv)
+    if args.command == "speed":
+        print(json.dumps(asyncio.run(hops_per_cpu_s())))
+    else:
+        print("\n".join(map(json.dumps, asyncio.run(against(args.runs)))))
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(run_command(main))

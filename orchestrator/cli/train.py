@@ -1,0 +1,57 @@
+"""`biomefleet train`"""
+
+import argparse
+import asyncio
+import json
+
+from orchestrator.cli.flags import add_flags, given
+from orchestrator.cli.loop import run_until_signalled
+from orchestrator.training.options import Training
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_flags(parser, Training)
+    parser.add_argument("--json", action="store_true", help="print the outcome as JSON")
+
+
+def run(args: argparse.Namespace) -> int:
+    return run_until_signalled(_train(Training.checked(given(args, Training)), as_json=args.json))
+
+
+async def _train(training: Training, *, as_json: bool) -> int:
+    from orchestrator.cli.progress import progress_bars, say, show_notable
+    from orchestrator.fleet import Fleet
+    from orchestrator.training.trainer import Trainer, beside
+
+    total = training.size("episodes")
+    async with Fleet() as fleet:
+        trainer = Trainer(fleet, training)
+        if trainer.episodes:
+            say(f"Going on from {trainer.checkpoint_file}, after {trainer.episodes} episodes")
+        with fleet.events.listening(show_notable), progress_bars() as bars:
+            bar = bars.add_task(training.policy, total=total, completed=trainer.episodes, note="")
+            try:
+                async for point in trainer.rounds():
+                    note = f"{trainer.episodes} of {total}"
+                    bars.update(bar, completed=trainer.episodes, note=note)
+                    if point:
+                        say(
+                            f"[{point.episodes}/{total}] {point.training:.2f} biomes while "
+                            f"exploring, {point.validation:.2f} on validation"
+                        )
+            except asyncio.CancelledError:
+                say("Stopped. To go on, give the same command, without --overwrite.")
+                raise
+    trainer.finish()
+    best, picture = trainer.state.best_point, beside(training.out, "curve.png")
+    if as_json:
+        files = {"weights": str(training.out), "picture": str(picture)}
+        points = {"best": best.model_dump(), "curve": [p.model_dump() for p in trainer.state.curve]}
+        print(json.dumps(files | {"backend": training.backend} | points, indent=2))
+    else:
+        where = "simulated" if training.backend == "sim" else training.backend
+        print(
+            f"Kept the weights of episode {best.episodes}: {best.validation:.2f} biomes ({where})"
+        )
+        print(f"Weights: {training.out}\nLearning curve: {picture}")
+    return 0

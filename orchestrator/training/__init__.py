@@ -1,0 +1,1 @@
+"""`biomefleet train`: rounds of episodes, validation, checkpoints and the learning curve."""

@@ -1,0 +1,97 @@
+"""The options of `biomefleet train`."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, ValidationInfo, field_validator, model_validator
+
+from orchestrator.experiment import Experiment, Mode
+from orchestrator.options import ANY_CASE, UserPath, folder_of
+from orchestrator.seeds import SEED_SETS, Seed, expand_seeds
+from orchestrator.setup import BackendName, Setup
+from policies.learning.learner import Recipe
+
+RING_PLACES = 1_000
+"""A training episode starts at one of so many places on the benchmark's ring."""
+
+_DEFAULTS = {
+    "qlearn": {"episodes": 1_000, "bots": 10, "validation_bots": 10},
+    "scout": {"episodes": 1_600, "bots": 40, "validation_bots": 6},
+}
+_LIVE_DEFAULTS = {"episodes": 200, "bots": 10, "validation_bots": 1}
+_ONLY_HERE = {"out", "overwrite", "accept_eula", "rcon_password_file", "names", "join_gap_s"}
+
+
+def _as_in_eval(name: str) -> Any:
+    return Experiment.model_fields[name]
+
+
+class Training(Setup, Recipe):
+    policy: Annotated[Literal["qlearn", "scout"], ANY_CASE] = Field(description="what to train")
+    out: UserPath = Field(description="the weights file to write, such as weights.json")
+    overwrite: bool = Field(False, description="start afresh, in place of weights or a checkpoint")
+    backend: Annotated[BackendName, ANY_CASE] = Field("sim", description="where to play")
+    mode: Annotated[Mode, ANY_CASE] = Field("complete", description="what the policy may see")
+    seeds: tuple[Seed, ...] = Field((), description="seeds to learn on (default: train)")
+    validation_seeds: tuple[Seed, ...] = Field(
+        (), description="seeds on which the best weights are picked (default: validation)"
+    )
+    episodes: int | None = Field(
+        None, ge=1, le=10_000_000, description="to learn from (default: 1,000 or 1,600; live, 200)"
+    )
+    bots: int | None = Field(None, ge=1, le=RING_PLACES, description="episodes in a round")
+    validations: int = Field(10, ge=1, le=1_000, description="times that the weights are tried")
+    validation_bots: int | None = Field(
+        None, ge=1, le=1_000, description="episodes on each validation seed"
+    )
+    random_seed: Seed = Field(0, description="the same one gives the same weights")
+    budget_s: float = Field(600, ge=1, le=3_600, description="game seconds in an episode")
+    stuck_escape: int = _as_in_eval("stuck_escape")
+    hop_blocks: float = _as_in_eval("hop_blocks")
+    goal_tolerance: float = _as_in_eval("goal_tolerance")
+
+    def size(self, name: Literal["episodes", "bots", "validation_bots"]) -> int:
+        defaults = _DEFAULTS[self.policy] if self.backend == "sim" else _LIVE_DEFAULTS
+        return getattr(self, name) or defaults[name]
+
+    def experiment(self, seeds: tuple[int, ...], bots: int) -> Experiment:
+        shared = set(Training.model_fields) & set(Experiment.model_fields) - {"out"}
+        # `random` stands in, since the trainer casts the policies and needs no shipped weights.
+        own = {"policies": ["random"], "seeds": seeds, "bots": bots}
+        return Experiment.checked(self.model_dump(include=shared) | own)
+
+    def record(self) -> dict[str, Any]:
+        """All that bears on the weights."""
+        sizes = {name: self.size(name) for name in ("episodes", "bots", "validation_bots")}
+        chosen = self.model_dump(mode="json", exclude=_ONLY_HERE, exclude_defaults=True)
+        return {"backend": self.backend, "mode": self.mode} | chosen | sizes
+
+    @field_validator("seeds", "validation_seeds", mode="before")
+    @classmethod
+    def _expand_seeds(cls, given: object, info: ValidationInfo) -> tuple[int, ...]:
+        if not (seeds := expand_seeds(given, folder_of(info))):
+            raise ValueError("the list names no seed")
+        if taken := set(seeds) & set(SEED_SETS["test"]):
+            raise ValueError(f"{min(taken)} is a test seed, which nothing may be tuned on")
+        return seeds
+
+    @model_validator(mode="after")
+    def _settle_seeds(self) -> Self:
+        seeds, held_out = self.seeds, self.validation_seeds
+        if self.world or self.backend == "external":
+            if held_out or len(seeds) > 1:
+                raise ValueError("there is one world, to learn and to validate on; name no others")
+            if not (seeds or self.world):
+                raise ValueError(f"{self.policy} reads the map; give --seeds the world's seed")
+            seeds = held_out = seeds or (0,)
+        else:
+            seeds, held_out = seeds or SEED_SETS["train"], held_out or SEED_SETS["validation"]
+            if both := set(seeds) & set(held_out):
+                raise ValueError(f"seed {min(both)} is also a validation seed; keep the two apart")
+        self.__dict__.update(seeds=seeds, validation_seeds=held_out)
+        return self
+
+    @model_validator(mode="after")
+    def _check_recipe(self) -> Self:
+        if self.policy != "qlearn" and (given := self.model_fields_set & set(Recipe.model_fields)):
+            raise ValueError(f"--{min(given).replace('_', '-')} needs --policy qlearn")
+        return self

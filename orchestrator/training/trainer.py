@@ -1,0 +1,144 @@
+"""Rounds of learning. Now and then their mean weights are validated, and the best are kept."""
+
+import json
+import math
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+import numpy as np
+
+from orchestrator.errors import UserError
+from orchestrator.experiment import Ticket
+from orchestrator.fleet import Fleet
+from orchestrator.store.writer import write_atomically
+from orchestrator.training.checkpoint import Checkpoint, Validation, read_checkpoint
+from orchestrator.training.live import LiveGround
+from orchestrator.training.options import RING_PLACES, Training
+from orchestrator.training.simulated import SimulatedGround
+from policies.learning.qlearn import QLearn, QLearner
+from policies.learning.scout import Scout, ScoutLearner
+from policies.learning.weights import MAX_WEIGHT, Weights
+
+_LEARNERS = {"qlearn": (QLearner, QLearn), "scout": (ScoutLearner, Scout)}
+_SEEDS_PER_ROUND = 10
+
+
+def beside(out: Path, ending: str) -> Path:
+    return out.with_name(f"{out.name.removesuffix('.json')}.{ending}")
+
+
+class Trainer:
+    """Goes on from the checkpoint beside `training.out`, if there is one."""
+
+    def __init__(self, fleet: Fleet, training: Training) -> None:
+        self.training = training
+        self.checkpoint_file = beside(training.out, "checkpoint.json")
+        self._rounds = math.ceil(training.size("episodes") / training.size("bots"))
+        self._learner = _LEARNERS[training.policy][0](training)
+        self._validation = training.experiment(
+            training.validation_seeds, training.size("validation_bots")
+        )
+        self._backend = fleet.backend(self._validation)
+        self._ground = SimulatedGround() if training.backend == "sim" else LiveGround(self._backend)
+        self.state = self._opening_state()
+        self._learner.values[:] = self.state.values
+
+    @property
+    def episodes(self) -> int:
+        """Learnt from so far."""
+        return min(self.state.rounds * self.training.size("bots"), self.training.size("episodes"))
+
+    async def rounds(self) -> AsyncIterator[Validation | None]:
+        """Play the rounds that are left, yielding once each is in the checkpoint."""
+        await self._backend.prepare()
+        state, stages = self.state, min(self.training.validations, self._rounds)
+        self.training.out.parent.mkdir(parents=True, exist_ok=True)
+        self._save()
+        while state.rounds < self._rounds:
+            await self._learn()
+            due = state.rounds * stages // self._rounds > len(state.curve)
+            point = await self._validate() if due else None
+            self._save()
+            yield point
+
+    def finish(self) -> None:
+        """Write the best weights with how they were made, and the learning curve."""
+        from orchestrator.training.curve import draw_curve
+
+        state, out = self.state, self.training.out
+        assert state.best
+        made = {"training": state.options, "curve": [point.model_dump() for point in state.curve]}
+        fields = state.best.model_dump(exclude={"source"}) | made
+        lines = ",\n".join(f"  {json.dumps(key)}: {json.dumps(fields[key])}" for key in fields)
+        write_atomically(out, f"{{\n{lines}\n}}\n".encode())
+        write_atomically(beside(out, "curve.png"), draw_curve(self.training, state))
+        self.checkpoint_file.unlink()
+
+    def _opening_state(self) -> Checkpoint:
+        training = self.training
+        if training.out.is_dir():
+            raise UserError(f"{training.out} is a folder; give --out a file, such as weights.json")
+        if not training.overwrite:
+            if self.checkpoint_file.exists():
+                return read_checkpoint(self.checkpoint_file, training.record())
+            if training.out.exists():
+                raise UserError(f"{training.out} exists; name another --out, or add --overwrite")
+        zeros = self._learner.values.tolist()
+        return Checkpoint(options=training.record(), values=zeros, summed_values=zeros)
+
+    def _tickets(self) -> list[Ticket]:
+        """They depend only on the random seed and the round, so a checkpoint needs no generator."""
+        training = self.training
+        name = f"{training.policy} {training.random_seed} {self.state.rounds}"
+        rng = np.random.default_rng(Ticket(name, None, 0).random_seed("starts"))
+        count = min(training.size("bots"), training.size("episodes") - self.episodes)
+        order = rng.choice(len(training.seeds), min(len(training.seeds), _SEEDS_PER_ROUND), False)
+        places = rng.choice(RING_PLACES, count, replace=False).tolist()
+        return [
+            Ticket(name, training.seeds[order[index % len(order)]], place)
+            for index, place in enumerate(places)
+        ]
+
+    async def _learn(self) -> None:
+        state, learner, progress = self.state, self._learner, self.state.rounds / self._rounds
+        # Bots that played at once would take their turns at the weights in no fixed order.
+        in_turn = learner.learns_while_playing and self.training.lockstep
+        changes = {"bots": RING_PLACES, "concurrency": 1 if in_turn else None}
+        with np.errstate(over="ignore", invalid="ignore"):
+            scores = await self._ground.play(
+                self._validation.model_copy(update=changes),
+                self._tickets(),
+                lambda ticket, briefing: learner.pupil(briefing, ticket.episode, progress),
+            )
+        learner.end_round(progress)
+        if not (np.abs(learner.values) <= MAX_WEIGHT).all():
+            raise UserError("the weights have diverged; lower --alpha, and add --overwrite")
+        state.values = learner.values.tolist()
+        state.summed_values = (learner.values + state.summed_values).tolist()
+        state.rounds += 1
+        state.summed_rounds += 1
+        state.summed_episodes += len(scores)
+        state.summed_biomes += sum(scores)
+
+    async def _validate(self) -> Validation:
+        state, learner = self.state, self._learner
+        mean = (np.array(state.summed_values) / state.summed_rounds).round(5)
+        weights = Weights(policy=learner.policy, features=learner.features, values=mean.tolist())
+        experiment = self._validation.model_copy(update={"weights": (weights,)})
+        tickets = [ticket._replace(policy=learner.policy) for ticket in experiment.tickets()]
+        player = _LEARNERS[learner.policy][1]
+        scores = await self._ground.play(experiment, tickets, lambda _, briefing: player(briefing))
+        point = Validation(
+            episodes=self.episodes,
+            training=round(state.summed_biomes / state.summed_episodes, 3),
+            validation=round(sum(scores) / len(scores), 3),
+        )
+        state.curve.append(point)
+        if state.best_point is point:
+            state.best = weights
+        state.summed_values = np.zeros_like(mean).tolist()
+        state.summed_rounds = state.summed_episodes = state.summed_biomes = 0
+        return point
+
+    def _save(self) -> None:
+        write_atomically(self.checkpoint_file, self.state.model_dump_json().encode())

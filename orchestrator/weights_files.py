@@ -1,0 +1,52 @@
+"""From `--weights` to the weights themselves, which a run keeps in its `run.json`."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from orchestrator.errors import UserError
+from orchestrator.user_files import expanded, read_text
+from policies.learning.weights import SHAPES, Weights, parse_weights, shipped
+
+_MAX_FILE_BYTES = 4_000_000
+_MAX_PATH_LETTERS = 4_096
+
+
+def read_weights(given: object, folder: Path) -> list[object]:
+    """Files' names, in a list or with commas, become weights. Other items are left as they are."""
+    items = given if isinstance(given, list | tuple) else [given]
+    if isinstance(given, str) and "," in given and not _path(given, folder).exists():
+        items = [name for name in given.split(",") if name.strip()]
+    if len(items) > len(SHAPES):
+        raise ValueError(f"give at most one file for each of {' and '.join(SHAPES)}")
+    return [_read(_path(item, folder)) if isinstance(item, str | Path) else item for item in items]
+
+
+def with_shipped(
+    given: tuple[Weights, ...], policies: Collection[str], mode: str
+) -> tuple[Weights, ...]:
+    """One set of weights for each learner among the policies."""
+    owners = [weights.policy for weights in given]
+    for weights in given:
+        if weights.policy not in policies:
+            raise ValueError(
+                f"{weights.source or '--weights'} holds weights for {weights.policy}, "
+                "which is not among --policies; add it there, or give another file"
+            )
+        if owners.count(weights.policy) > 1:
+            raise ValueError(f"two files hold weights for {weights.policy}; give each its own run")
+    return *given, *(
+        shipped(name, mode) for name in SHAPES if name in policies and name not in owners
+    )
+
+
+def _path(name: str | Path, folder: Path) -> Path:
+    return folder / expanded(str(name).strip()[:_MAX_PATH_LETTERS])
+
+
+def _read(path: Path) -> Weights:
+    try:
+        return parse_weights(read_text(path, _MAX_FILE_BYTES), path.name)
+    except UserError as error:
+        raise ValueError(str(error)) from error
+    except ValueError as error:
+        raise ValueError(f"cannot use {path}: {error}") from error

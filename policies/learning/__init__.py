@@ -1,0 +1,1 @@
+"""Policies that play from trained weights, and how they learn them."""
