@@ -1,6 +1,6 @@
 """Fit the travel-cost model to the trails of live runs, and print its error on held-out seeds.
 
-biomefleet eval --policies route --seeds train --bots 3 --out runs/travel
+biomefleet eval --policies route --seeds train --bots 3 --no-boats --out runs/travel
 python -m benchmarks.fit_travel runs/travel --write
 """
 
@@ -87,14 +87,15 @@ def held_out_seconds(table: Vector, seconds: Vector, seeds: Sequence[int]) -> Ve
     return predicted
 
 
-def live_results(folder: Path) -> Iterator[Result]:
-    """The episodes of a run that a model may be fitted to."""
+def live_results(folder: Path, *, by_boat: bool = False) -> Iterator[Result]:
+    """The episodes of a run that a model may be fitted to: those with a boat, or those without."""
     experiment = read_manifest(folder).experiment
     if experiment.mover != "runner" or experiment.world or experiment.backend == "sim":
         raise UserError(f"{folder} is not a live run of the runner on seeds; leave it out")
     if set(experiment.seeds) & set(SEED_SETS["test"]):
         raise UserError(f"{folder} played test seeds, which nothing may be fitted to")
-    return (result for result in read_results(folder) if result.trail and result.seed is not None)
+    results = (each for each in read_results(folder) if each.trail and each.seed is not None)
+    return (result for result in results if ("boat_made_s" in result.figures) == by_boat)
 
 
 def measured(folders: Sequence[Path]) -> list[Chord]:
@@ -104,7 +105,9 @@ def measured(folders: Sequence[Path]) -> list[Chord]:
             if result.policy in POLICIES and result.seed is not None:
                 found += chords(result, World(result.seed))
     if len({chord.seed for chord in found}) < FOLDS:
-        raise UserError(f"too little to fit; run {' or '.join(POLICIES)} on {FOLDS} seeds or more")
+        raise UserError(
+            f"too little to fit; run {' or '.join(POLICIES)} with --no-boats on {FOLDS} seeds or more"
+        )
     return found
 
 

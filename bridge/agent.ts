@@ -1,4 +1,5 @@
 // One bot as the orchestrator sees it: a body, a mover, and the calls that they answer.
+import type { Activity } from './activities/activity.ts'
 import { Travel } from './activities/travel.ts'
 import { Body } from './body/body.ts'
 import { findGround, GROUND_SEARCH_BLOCKS } from './body/ground.ts'
@@ -67,12 +68,12 @@ export class Agent {
     return body.journal.report()
   }
 
-  async move(request: Move): Promise<Moved> {
+  async move(request: Move, travel?: Activity<'arrived' | 'stuck'>): Promise<Moved> {
     const { body, mover } = await this.joined
     const { journal } = body
     if (!journal) throw new Error(`${this.#name} cannot move before its episode has started`)
     this.waypoints = request.waypoints
-    const outcome = await body.perform(new Travel(body, mover, request))
+    const outcome = await body.perform(travel ?? new Travel(body, mover, request))
     return { ...journal.report(), outcome }
   }
 

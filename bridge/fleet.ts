@@ -1,5 +1,6 @@
 // The bots of this process by name, and the table of calls that reach them.
 import { Agent } from './agent.ts'
+import { boatCalls } from './boats/calls.ts'
 import { drivingCalls } from './driving/driver.ts'
 import type { FindGround, Join, Leave, Move, Start } from './messages.ts'
 import { skillCalls } from './skills/calls.ts'
@@ -40,6 +41,7 @@ export function serveFleet(): void {
     ...skillCalls(named, (heard) => wire.emit('heard', heard)),
     show: (request: Show) => show(named(request.bot), request),
     ...drivingCalls(named, (event, args) => wire.emit(event, args)),
+    ...boatCalls(named),
     find_ground: (request: FindGround) => named(request.bot).findGround(request),
     start: (request: Start) => named(request.bot).start(request),
     move: (request: Move) => named(request.bot).move(request),

@@ -57,10 +57,11 @@ def _checked_waypoints(action: Waypoints) -> Waypoints:
     tolerance = None if action.tolerance is None else float(action.tolerance)
     if tolerance is not None and not 0 < tolerance < math.inf:
         raise ValueError("its tolerance must be above 0")
-    biome = action.until_biome
-    return Waypoints(
-        points, tolerance, None if biome is None else _index(biome, len(NAMES), "until_biome")
-    )
+    until = action.until_biome
+    biome = None if until is None else _index(until, len(NAMES), "until_biome")
+    if action.boat not in (False, True):
+        raise ValueError("its boat must be True or False")
+    return Waypoints(points, tolerance, biome, bool(action.boat))
 
 
 def _index(value: int, count: int, what: str) -> int:

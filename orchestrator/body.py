@@ -7,6 +7,7 @@ from typing import Protocol
 from orchestrator.bot import Bot
 from orchestrator.events import Logger
 from orchestrator.metrics import TrailPoint
+from orchestrator.wire.boats import Voyage
 from orchestrator.wire.bridge import (
     BotState,
     Discovery,
@@ -17,6 +18,7 @@ from orchestrator.wire.bridge import (
     Start,
     Waypoint,
 )
+from policies.protocol import BoatStatus
 
 
 @dataclass
@@ -42,23 +44,38 @@ class Body(Protocol):
     track: Track
     state: BotState
     rules_applied: bool
+    boat: BoatStatus
 
-    async def move(self, waypoints: Sequence[Waypoint], until_biome: str | None) -> Moved: ...
+    async def move(
+        self, waypoints: Sequence[Waypoint], until_biome: str | None, *, by_boat: bool = False
+    ) -> Moved: ...
 
 
 class BridgeBody:
     state: BotState
 
-    def __init__(self, bot: Bot, log: Logger, *, rules_applied: bool) -> None:
+    def __init__(self, bot: Bot, log: Logger, *, rules_applied: bool, may_row: bool) -> None:
         self.bot = bot
         self.track = Track(log)
         self.rules_applied = rules_applied
+        self.boat: BoatStatus = "none" if may_row else "barred"
+        self._may_be_afloat = False
         bot.listen(Progress, self.track.add)
 
     async def start(self, at: Position | None, budget_ticks: int) -> None:
         self.state = await self.bot.call(Start(bot=self.bot.name, at=at, budget_ticks=budget_ticks))
 
-    async def move(self, waypoints: Sequence[Waypoint], until_biome: str | None) -> Moved:
-        request = Move(bot=self.bot.name, waypoints=list(waypoints), until_biome=until_biome)
-        self.state = moved = await self.bot.call(request)
+    async def move(
+        self, waypoints: Sequence[Waypoint], until_biome: str | None, *, by_boat: bool = False
+    ) -> Moved:
+        name, way = self.bot.name, list(waypoints)
+        by_boat = by_boat and self.boat != "barred"
+        self._may_be_afloat |= by_boat
+        if not self._may_be_afloat:
+            moved = await self.bot.call(Move(bot=name, waypoints=way, until_biome=until_biome))
+        else:
+            voyage = Voyage(bot=name, waypoints=way, until_biome=until_biome, by_boat=by_boat)
+            moved = voyaged = await self.bot.call(voyage)
+            self.boat = voyaged.boat
+        self.state = moved
         return moved

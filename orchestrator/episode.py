@@ -63,6 +63,7 @@ class Episode:
             trail=self._trail,
             atlas=self.view.atlas,
             stuck_actions=stuck_actions,
+            boat=self.body.boat if self.experiment.boats else "barred",
         )
 
     def escape(self) -> Hop | None:
@@ -77,9 +78,11 @@ class Episode:
         state = self.body.state
         waypoints = waypoints_of(action, state.x, state.z, self.experiment)
         until = action.until_biome if isinstance(action, Waypoints) else None
+        by_boat = isinstance(action, Waypoints) and action.boat and self.experiment.boats
         targets = [(round(point.x, 1), round(point.z, 1)) for point in waypoints]
         self._log.debug("action", tick=state.tick, targets=targets)
-        moved = await self.body.move(waypoints, None if until is None else NAMES[until])
+        biome = None if until is None else NAMES[until]
+        moved = await self.body.move(waypoints, biome, by_boat=by_boat)
         self.outcome, self._last_action = moved.outcome, action
         self.n_actions += 1
         if moved.outcome == "stuck":

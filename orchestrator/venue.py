@@ -45,6 +45,11 @@ class Venue:
         """The server, if we started it."""
         return self.server.child if self.server else None
 
+    @property
+    def may_row(self) -> bool:
+        """The pathfinder is the baseline, and stays as the reference has it."""
+        return self.may_edit and self.setup.mover == "runner"
+
     async def apply_rules(self) -> None:
         if self.console:
             rules = (f"gamerule {name} {value}" for name, value in GAME_RULES.items())
@@ -108,4 +113,4 @@ class Venue:
             yield body
 
     def embody(self, bot: Bot, log: Logger, *, rules_applied: bool) -> BridgeBody:
-        return BridgeBody(bot, log, rules_applied=rules_applied)
+        return BridgeBody(bot, log, rules_applied=rules_applied, may_row=self.may_row)

@@ -20,6 +20,7 @@ from biome.kernels import kernel
 from biome.names import NAMES
 
 COEFFICIENTS_FILE = Path(__file__).with_name("travel.json")
+BOAT_FILE = Path(__file__).with_name("boat.json")
 FORMAT = 1
 WATER_LEVEL = 62.0
 BLANK_S_PER_BLOCK = 2.0
@@ -27,6 +28,7 @@ BLANK_S_PER_BLOCK = 2.0
 SAMPLE_BLOCKS = 6
 TOP_LAND_BLOCKS_PER_S = 7.1
 TOP_WATER_BLOCKS_PER_S = 8.0
+BOAT_MAKING_S = 13.0
 
 WATER_KINDS = ("water", "shallows", "ice", "floes")
 RELIEF = ("up", "down", "steep", "shore")
@@ -142,6 +144,13 @@ class TravelModel:
 def on_foot() -> TravelModel:
     """The runner, as measured."""
     return TravelModel(json.loads(COEFFICIENTS_FILE.read_text())["coefficients"])
+
+
+@cache
+def by_boat() -> TravelModel:
+    """The runner with a boat, as measured. Crossing a shore is a launch or a landing."""
+    fitted = json.loads(COEFFICIENTS_FILE.read_text())
+    return TravelModel(fitted["coefficients"] | json.loads(BOAT_FILE.read_text())["coefficients"])
 
 
 @cache

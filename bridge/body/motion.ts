@@ -25,11 +25,19 @@ interface Attribute {
   modifiers: { uuid: string; amount: number; operation: number }[]
 }
 
+/** What a bot rides in. Its tick moves the player too, and tells the server. */
+export interface Vehicle {
+  step(): void
+}
+
 export class Motion {
   readonly player = new Player()
   readonly controls = new Controls()
-  /** How often the server has set the bot's position. */
+  /** How often the server has set the bot's position, other than for a change of seat. */
   teleports = 0
+  vehicle: Vehicle | undefined
+  /** Set while the bot gets into a vehicle or out of one, which a server does by teleport. */
+  changingSeat = false
   lastTeleport: Position = { x: Number.NaN, y: Number.NaN, z: Number.NaN }
   /** Whether the server has said where the bot is, since it last entered a world. */
   placed = false
@@ -78,8 +86,9 @@ export class Motion {
   /** Run one tick, and end it with its one movement packet. */
   step(): void {
     const { player, controls } = this
+    if (this.vehicle) this.vehicle.step()
     // A spectator hovers, as it does while it looks for its start.
-    if (this.#bot.game.gameMode !== 'spectator') this.#physics.step(player, controls)
+    else if (this.#bot.game.gameMode !== 'spectator') this.#physics.step(player, controls)
     if (player.sprinting !== this.#told.sprinting) {
       this.#told.sprinting = player.sprinting
       this.#announce(player.sprinting ? 'start_sprinting' : 'stop_sprinting')
@@ -90,7 +99,15 @@ export class Motion {
         this.#bot._client.write('player_input', { inputs: { shift: controls.sneak } })
       } else this.#announce(controls.sneak ? 'start_sneaking' : 'stop_sneaking')
     }
-    this.#sendPosition(player.onGround)
+    if (this.vehicle) {
+      this.sendLook()
+      this.#mirror(false)
+    } else this.#sendPosition(player.onGround)
+  }
+
+  countCorrection(): void {
+    this.teleports++
+    this.#bot.emit('forcedMove')
   }
 
   /** What the game's client sends while it stands. flying-squid holds chunks back until one comes. */
@@ -116,11 +133,16 @@ export class Motion {
       throw new Error(`the bot's position is not a number: ${x}, ${y}, ${z}, facing ${yaw}`)
     }
     this.#bot._client.write('position_look', { x, y, z, ...this.#bearing(onGround) })
-    // mineflayer's other plugins look for the bot here.
+    this.#mirror(onGround)
+  }
+
+  /** mineflayer's other plugins look for the bot in its entity. */
+  #mirror(onGround: boolean): void {
+    const { player, controls } = this
     const { entity } = this.#bot
-    entity.position.set(x, y, z)
-    entity.yaw = yaw
-    entity.pitch = pitch
+    entity.position.set(player.x, player.y, player.z)
+    entity.yaw = controls.yaw
+    entity.pitch = controls.pitch
     entity.onGround = onGround
   }
 
@@ -137,9 +159,8 @@ export class Motion {
     this.#bot._client.write('teleport_confirm', { teleportId })
     this.#sendPosition(false)
     this.lastTeleport = { x: player.x, y: player.y, z: player.z }
-    this.teleports++
     this.placed = true
-    this.#bot.emit('forcedMove')
+    if (!this.changingSeat) this.countCorrection()
   }
 
   #setVelocity(x: number, y: number, z: number): void {

@@ -75,7 +75,7 @@ class WatchfulBody(BridgeBody):
     """Adds the server's lag to its own, and stops the run if the world is not that of its seed."""
 
     def __init__(self, venue: ForeignVenue, bot: Bot, log: Logger, *, rules_applied: bool) -> None:
-        super().__init__(bot, log, rules_applied=rules_applied)
+        super().__init__(bot, log, rules_applied=rules_applied, may_row=venue.may_row)
         self._venue = venue
         self._lag_at_start = 0
         self._points_checked = 0
@@ -87,8 +87,10 @@ class WatchfulBody(BridgeBody):
         self._lag_at_start = self._venue.server_lag_ticks()
         self._check_biomes()
 
-    async def move(self, waypoints: Sequence[Waypoint], until_biome: str | None) -> Moved:
-        moved = await super().move(waypoints, until_biome)
+    async def move(
+        self, waypoints: Sequence[Waypoint], until_biome: str | None, *, by_boat: bool = False
+    ) -> Moved:
+        moved = await super().move(waypoints, until_biome, by_boat=by_boat)
         self._check_biomes()
         lag_ticks = moved.lag_ticks + self._venue.server_lag_ticks() - self._lag_at_start
         self.state = moved = moved.model_copy(update={"lag_ticks": lag_ticks})
@@ -105,9 +107,11 @@ class WatchfulBody(BridgeBody):
             if name is None or cell in self._cells:
                 continue
             self._cells.add(cell)
-            expected = NAMES[landscape.atlas.surface(*cell, 1, 1)[0, 0]]
+            # At a border the game may break a tie the other way, and a trail's points are rounded.
+            window = landscape.atlas.surface(cell[0] - 1, cell[1] - 1, 3, 3)
+            expected, near = NAMES[window[1, 1]], {NAMES[each] for each in window.flat}
             # From 1.21.4, pale gardens take the place of some dark forests.
-            if name != expected and (name, expected) != ("pale_garden", "dark_forest"):
+            if name not in near and not (name == "pale_garden" and "dark_forest" in near):
                 self._wrong.append(f"{name} at x {x:.0f}, z {z:.0f}, where it has {expected}")
         if len(self._wrong) > _MAX_WRONG_SHARE * len(self._cells):
             raise UserError(

@@ -16,6 +16,7 @@ from orchestrator.experiment import Ticket
 from orchestrator.landscape import Landscape, Point
 from orchestrator.view import SightView
 from orchestrator.wire.bridge import BotState, Discovery, Moved, Progress, Waypoint
+from policies.protocol import BoatStatus
 from policies.simulator.herd import Herd
 from policies.simulator.sheet import Sheet
 
@@ -24,6 +25,7 @@ _SHEET_TILES = 8
 
 class SimBody:
     rules_applied = True
+    boat: BoatStatus = "barred"
     state: BotState
 
     def __init__(self, herd: Herd, log: Logger) -> None:
@@ -31,7 +33,9 @@ class SimBody:
         self._herd = herd
         self._catch_up()
 
-    async def move(self, waypoints: Sequence[Waypoint], until_biome: str | None) -> Moved:
+    async def move(
+        self, waypoints: Sequence[Waypoint], until_biome: str | None, *, by_boat: bool = False
+    ) -> Moved:
         until = None if until_biome is None else IDS[until_biome]
         # In a thread, since the walk may have to make new tiles of the map.
         await asyncio.to_thread(self._herd.move, {0: (waypoints, until)})

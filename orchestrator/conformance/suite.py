@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from typing import NamedTuple
 
 from orchestrator.backends.live import LiveBackend
-from orchestrator.conformance import arrival, survival, travel
+from orchestrator.conformance import arrival, boating, survival, travel
 from orchestrator.conformance.stage import CheckError, Stage
 from orchestrator.errors import LostError
 from orchestrator.seeds import DEFAULT_SEED
@@ -21,6 +21,7 @@ CHECKS: dict[str, Check] = {
     "dig": travel.dig,
     "place": travel.place,
     "craft": survival.craft,
+    "boat": boating.boat,
     "combat": survival.combat,
     "biomes": arrival.biomes,
     "no corrections": travel.no_corrections,

@@ -10,7 +10,7 @@ from biome.atlas import CELL_BLOCKS, UNKNOWN, Atlas
 from policies.novelty import novel_bits
 from policies.route.frame import Frame, Points, blocks_between
 from policies.route.lattice import Surveyor
-from policies.route.search import Effort, search
+from policies.route.search import Effort, Labels, search
 from policies.route.tour import Tour
 
 LONGEST_LOOK_S = 1200.0
@@ -33,9 +33,11 @@ class Chart:
     """Everything within reach of one point."""
 
     def __init__(self, surveyor: Surveyor, here: Points, left_s: float) -> None:
-        self._deadline_s = min(left_s, LONGEST_LOOK_S)
-        straight_blocks = self._deadline_s * surveyor.model.brisk_blocks_per_s
+        self.here = here
+        self.deadline_s = min(left_s, LONGEST_LOOK_S)
+        straight_blocks = self.deadline_s * surveyor.model.brisk_blocks_per_s
         frame = _frame(surveyor.atlas, here, LEAST_REACH_BLOCKS + straight_blocks * REACH_SHARE)
+        self.frame = frame
         self._lattice = surveyor.lattice(frame)
         self._starts = self._lattice.starts(here)
         nodes = frame.width * frame.height
@@ -44,32 +46,48 @@ class Chart:
         rarity = 1 - np.log1p(counts) / math.log1p(nodes)
         self._prices_s = (RAREST_PRICE_S * rarity).astype(np.float32)
 
+    def set_out_from(self, points: Points, seconds: NDArray[np.float64]) -> dict[int, int]:
+        """Let tours begin at any of these points, at its time. Gives each first node's point."""
+        origins: dict[int, int] = {}
+        self._starts = {}
+        for index, point in enumerate(points):
+            for node, step_s in self._lattice.starts(point).items():
+                if seconds[index] + step_s < self._starts.get(node, np.inf):
+                    self._starts[node], origins[node] = seconds[index] + step_s, index
+        return origins
+
+    def walks(self) -> Labels | None:
+        """The quickest walk to each node."""
+        if not self._starts:
+            return None
+        lattice, effort = self._lattice, Effort(labels_per_node=1, slack_s=0)
+        (labels,) = search(lattice, self._everywhere, self._starts, 0, self._prices_s, 1, effort)
+        return labels
+
     def best_tour(self, visited: Set[int], earlier: Tour | None = None) -> Tour | None:
         """Search the whole chart, then harder near that tour and an earlier one."""
         wanted = novel_bits(visited)
         if not (tours := self._tours(wanted, self._everywhere, WIDE)):
             return None
         paths = [tour.points for tour in (*tours, earlier) if tour]
-        near = self._lattice.frame.corridor(np.concatenate(paths), CORRIDOR_BLOCKS)
+        near = self.frame.corridor(np.concatenate(paths), CORRIDOR_BLOCKS)
         tours += self._tours(wanted, near, CLOSE)
         return max(
-            tours, key=lambda tour: (tour.expected_gains(self._deadline_s), -tour.seconds[-1])
+            tours, key=lambda tour: (tour.expected_gains(self.deadline_s), -tour.seconds[-1])
         )
 
     def ramble(self, trail: Points) -> Tour | None:
         """The way to the place farthest from the trail, for when there is nothing to gain."""
-        if not self._starts:
+        if (labels := self.walks()) is None:
             return None
-        lattice, effort = self._lattice, Effort(labels_per_node=1, slack_s=0)
-        (labels,) = search(lattice, self._everywhere, self._starts, 0, self._prices_s, 1, effort)
-        points = lattice.frame.points(labels["node"])
+        points = self.frame.points(labels["node"])
         passed = trail[:: -math.ceil(len(trail) / _RAMBLE_MEMORY)]
         blocks = np.min([blocks_between(points, point) for point in passed], axis=0)
-        return Tour.ending_at(int(blocks.argmax()), labels, lattice.frame)
+        return Tour.ending_at(int(blocks.argmax()), labels, self.frame)
 
     def _tours(self, wanted: int, is_open: NDArray[np.bool_], effort: Effort) -> list[Tour]:
         """The soonest walk with the most gains, and those with slightly fewer."""
-        lattice, horizon_s = self._lattice, self._deadline_s * OVERRUN
+        lattice, horizon_s = self._lattice, self.deadline_s * OVERRUN
         rounds = search(lattice, is_open, self._starts, wanted, self._prices_s, horizon_s, effort)
         if len(rounds) < 2:
             return []

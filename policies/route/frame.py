@@ -55,6 +55,9 @@ class Frame:
         cells = (points // CELL_BLOCKS).astype(np.int64) - (self.cell_x, self.cell_z)
         return np.asarray(cells // self.stride)
 
+    def node_at(self, point: Points) -> int:
+        return int(self.squares(point) @ (1, self.width))
+
     def corridor(self, path: Points, blocks: float) -> NDArray[np.bool_]:
         """Per node, whether it lies in the square that reaches so far round a point of the path."""
         inside = np.zeros((self.height, self.width), np.bool_)

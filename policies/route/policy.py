@@ -11,10 +11,11 @@ from policies.compass import DIRECTIONS
 from policies.protocol import TICKS_PER_S, Action, Briefing, Hop, Observation, Policy, Waypoints
 from policies.route.chart import LONGEST_LOOK_S, OVERRUN, Chart, count_in_budget
 from policies.route.frame import Points, blocks_between
+from policies.route.groves import errand_and_tour
 from policies.route.lattice import Surveyor
 from policies.route.leg import Leg, plan_leg
 from policies.route.tour import Tour
-from policies.travel import at_top_speed, on_foot, profile
+from policies.travel import at_top_speed, by_boat, on_foot, profile
 
 REPLAN_SHARE = 0.4
 """The tour is searched again once this share of the time that it was planned for has gone."""
@@ -25,6 +26,7 @@ INSIDE_CELL_BLOCKS = 1.5
 AT_GOAL_BLOCKS = 20
 NO_PROGRESS_BLOCKS = 8
 TRIES_ON_THE_SPOT = 4
+WORTH_A_BOAT_BIOMES = 0.25
 
 
 class Route(Policy):
@@ -36,7 +38,12 @@ class Route(Policy):
     def __init__(self, briefing: Briefing) -> None:
         super().__init__(briefing)
         _compile_kernels()
-        self._surveyor = Surveyor(briefing.atlas, on_foot())
+        self._surveyor = self._ashore = Surveyor(briefing.atlas, on_foot())
+        self._afloat = Surveyor(briefing.atlas, by_boat(), self._ashore.setbacks)
+        self._boat_tour: Tour | None = None
+        """What follows, while the tour is only an errand for wood."""
+        self._barren: list[Points] = []
+        self._figures: dict[str, float] = {}
         self._first: Observation | None = None
         self._planned_biomes = 0
         self._tour: Tour | None = None
@@ -47,8 +54,17 @@ class Route(Policy):
         self._spot = np.full(2, np.inf)
         self._tries_on_spot = 0
 
+    @property
+    def _at_goal_blocks(self) -> float:
+        return self.settings.goal_tolerance + AT_GOAL_BLOCKS
+
     def act(self, observation: Observation) -> Action:
-        if self._under_way:
+        surveyor = self._afloat if observation.boat == "held" else self._ashore
+        if observation.boat == "held":
+            self._figures.setdefault("boat_made_s", observation.tick / TICKS_PER_S)
+        if surveyor is not self._surveyor or (self._boat_tour and observation.boat == "barred"):
+            self._change_to(surveyor)
+        elif self._under_way:
             self._review(*self._under_way, observation)
         leg = self._next_leg(observation) if self._is_worth_planning(observation) else None
         self._first = self._first or observation
@@ -56,7 +72,9 @@ class Route(Policy):
         if leg is None:
             return Hop(int(self.rng.integers(DIRECTIONS)))
         points = tuple((x, z) for x, z in leg.waypoints.tolist())
-        return Waypoints(points, None if leg.biome is None else INSIDE_CELL_BLOCKS, leg.biome)
+        tolerance = None if leg.biome is None else INSIDE_CELL_BLOCKS
+        boat = observation.boat == "held" or self._boat_tour is not None
+        return Waypoints(points, tolerance, leg.biome, boat)
 
     def report(self) -> dict[str, float]:
         if (first := self._first) is None:
@@ -65,9 +83,14 @@ class Route(Policy):
         episode = _place(first), first.visited, budget_s
         planned = self._planned_biomes
         if budget_s > LONGEST_LOOK_S:
-            planned = count_in_budget(Surveyor(atlas, on_foot()), *episode)
+            planned = count_in_budget(Surveyor(atlas, self._surveyor.model), *episode)
         ideal = max(planned, count_in_budget(Surveyor(atlas, at_top_speed()), *episode))
-        return {"planned_biomes": planned, "ideal_biomes": ideal}
+        return {"planned_biomes": planned, "ideal_biomes": ideal} | self._figures
+
+    def _change_to(self, surveyor: Surveyor) -> None:
+        """A boat has been made, lost or refused. Only the first was planned for."""
+        self._tour = self._boat_tour if surveyor is self._afloat else None
+        self._surveyor, self._boat_tour = surveyor, None
 
     def _review(self, leg: Leg, before: Observation, now: Observation) -> None:
         """Learn from the leg that has just ended: what was in the way, and how fast the bot is."""
@@ -75,6 +98,9 @@ class Route(Policy):
         here, goal = _place(now), leg.waypoints[-1]
         if now.was_stuck:
             self._surveyor.setbacks.stuck(here, _headed_for(here, _place(before), leg.waypoints))
+        if self._boat_tour and math.dist(here, self._tour.points[-1]) <= self._at_goal_blocks:
+            self._barren.append(here)
+            self._replan_tick = now.tick
         missed = None if leg.biome in now.visited else leg.biome
         if missed is not None and (not now.was_stuck or math.dist(here, goal) <= AT_GOAL_BLOCKS):
             self._surveyor.setbacks.missed(missed, goal)
@@ -103,16 +129,27 @@ class Route(Policy):
         chart = Chart(self._surveyor, here, paced_s)
         trail = np.concatenate((now.trail[:, (1, 3)], here[None]))
         self._tour = chart.best_tour(now.visited, self._tour) or chart.ramble(trail)
+        self._boat_tour = None
+        if now.boat == "none":
+            self._weigh_a_boat(chart, now)
         self._replan_tick = now.tick + min(left_s, LONGEST_LOOK_S) * REPLAN_SHARE * TICKS_PER_S
         self._setbacks_on_tour = 0
         if self._first is None:
-            gains = self._tour.gains(left_s) if self._tour else []
+            tour = self._boat_tour or self._tour
+            gains = tour.gains(left_s) if tour else []
             self._planned_biomes = len(now.visited) + len(gains)
         leg = self._follow(now, paced_s)
         if self._tour and not leg:
             for stop in self._tour.stops[:1]:
                 self._surveyor.setbacks.missed(self._tour.gained[stop], self._tour.points[stop])
         return leg
+
+    def _weigh_a_boat(self, chart: Chart, now: Observation) -> None:
+        """Go for wood, if the tour by boat that follows beats the tour on foot."""
+        if found := errand_and_tour(chart, self._afloat, now.visited, self._barren):
+            on_foot_gains = self._tour.expected_gains(chart.deadline_s) if self._tour else 0
+            if found[1].expected_gains(chart.deadline_s) >= on_foot_gains + WORTH_A_BOAT_BIOMES:
+                self._tour, self._boat_tour = found
 
     def _follow(self, now: Observation, left_s: float) -> Leg | None:
         """The next leg of the tour, unless that is over or no longer holds."""
@@ -124,8 +161,8 @@ class Route(Policy):
             # A biome that will come too late should not bend the way to one that may not.
             in_time = len(tour.gains(tour.seconds[0] + left_s * OVERRUN))
             tour = tour[: stops[max(in_time, 1) - 1] + 1]
-        elif math.dist(here, tour.points[-1]) <= self.settings.goal_tolerance + AT_GOAL_BLOCKS:
-            return None
+        elif math.dist(here, tour.points[-1]) <= self._at_goal_blocks:
+            return Leg(tour.points[-1:], None) if self._boat_tour else None
         return plan_leg(self._surveyor, here, tour)
 
 

@@ -34,6 +34,10 @@ class Tour:
         walk = labels[chain[::-1]]
         return cls(frame.points(walk["node"]), walk["seconds"], walk["gained"])
 
+    @classmethod
+    def standing_at(cls, point: Points) -> Self:
+        return cls(point[None], np.zeros(1, np.float32), np.full(1, UNKNOWN, np.uint8))
+
     def __getitem__(self, part: slice) -> "Tour":
         return Tour(self.points[part], self.seconds[part], self.gained[part])
 

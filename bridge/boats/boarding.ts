@@ -1,0 +1,153 @@
+// Getting into a boat and out of it, with a player's clicks.
+import type { Body } from '../body/body.ts'
+import { AIR } from '../game/blocks.ts'
+import { entitiesNear, type Seen } from '../skills/entities.ts'
+import { answer, type Script, Setback } from '../skills/script.ts'
+import { lookAt } from '../skills/sight.ts'
+import { AXE, BOAT, carried, fetchDrops } from './belongings.ts'
+import type { Seat } from './seat.ts'
+import type { Spot, Waters } from './waters.ts'
+
+/** From the eyes to the boat's middle, which leaves its side within a player's reach of 3. */
+const REACH_BLOCKS = 3.9
+/** Nearer than this along both axes, the hull would touch the player. */
+const CLEARANCE_BLOCKS = 1.1
+const HULL_CORNERS = [-0.8, 0.8].flatMap((dx) => [-0.8, 0.8].map((dz) => [dx, dz]))
+const SURFACE_HEIGHT = 8 / 9
+const LOWEST_EYES_BLOCKS = 0.25
+const RAY_SAMPLES = 24
+const TURNS = [0, 0.4, -0.4, 0.8, -0.8, 1.3, -1.3]
+const THROWS_BLOCKS = [3.2, 2.6, 2, 1.6]
+const AIMING_TICKS = 16
+const BREAKING_TICKS = 100
+const RIGHT_BUTTON = 0
+
+interface Eyes extends Spot {
+  y: number
+}
+
+/** Where a boat could be put down after the coming tick, as nearly toward a place as may be. */
+export function berth(body: Body, waters: Waters, toward: Spot): Spot | undefined {
+  const eyes = eyesAfter(body, 1)
+  const bearing = Math.atan2(toward.z - eyes.z, toward.x - eyes.x)
+  for (const turn of TURNS) {
+    for (const blocks of THROWS_BLOCKS) {
+      const x = eyes.x + blocks * Math.cos(bearing + turn)
+      const spot = { x, z: eyes.z + blocks * Math.sin(bearing + turn) }
+      if (takesBoat(body, waters, eyes, spot)) return spot
+    }
+  }
+  return undefined
+}
+
+/** Put the boat on the water and get in. Gives false if there was no place for it after all. */
+export function* launch(body: Body, seat: Seat, waters: Waters, toward: Spot): Script<boolean> {
+  const { bot, hands, motion } = body
+  hands.kit.hold(carried(body, BOAT) ?? null)
+  if (!(yield* aim(body, waters, toward))) return false
+  const boats = () => entitiesNear(bot, 2 * REACH_BLOCKS).filter(({ name }) => BOAT.test(`${name}`))
+  const others = new Set(boats())
+  const own = () => boats().find((boat) => !others.has(boat))
+  bot.activateItem()
+  hands.expectAnswer()
+  yield* treading(body, () => own() !== undefined, 'the server put no boat on the water')
+  const boat = own() as Seen
+  motion.changingSeat = true
+  try {
+    hands.hit(boat, RIGHT_BUTTON)
+    yield* treading(body, () => seat.id !== undefined, 'the server kept the bot out of its boat')
+  } catch (error) {
+    motion.changingSeat = false
+    yield* takeAlong(body, boat)
+    throw error
+  }
+  motion.changingSeat = false
+  // A blow has its full strength only when the axe has been in hand for a while.
+  hands.kit.hold(carried(body, AXE) ?? null)
+  return true
+}
+
+/** A server puts a player out on the side that the player faces, if there is ground there. */
+export function* stepOut(body: Body, seat: Seat, bank: Spot | undefined): Script {
+  const { controls, motion, player, hands } = body
+  if (bank) controls.face(bank.x - player.x, bank.z - player.z)
+  motion.changingSeat = true
+  try {
+    for (const _ of answer(() => seat.id === undefined, 'the server kept the bot in its boat')) {
+      controls.release()
+      controls.sneak = true
+      hands.expectAnswer()
+      yield
+    }
+  } finally {
+    motion.changingSeat = false
+  }
+}
+
+/** Break an empty boat, and pick it up. */
+export function* takeAlong(body: Body, boat: Seen | undefined): Script {
+  const { hands, controls, player } = body
+  for (let ticks = 0; boat?.isValid; ticks++) {
+    if (ticks === BREAKING_TICKS) throw new Setback('the boat would not break')
+    const { x, y, z } = boat.position
+    controls.release()
+    controls.jump = player.inWater
+    lookAt(body, x, y, z)
+    // A boat takes every blow, so many weak ones break it sooner than a few strong ones.
+    if (Math.hypot(x - player.x, y - player.y, z - player.z) < REACH_BLOCKS) hands.hit(boat)
+    else controls.forward = true
+    yield
+  }
+  yield* fetchDrops(body, BOAT, () => carried(body, BOAT) !== undefined)
+}
+
+/** The server casts its ray from the position and the look of the tick before the click. */
+function* aim(body: Body, waters: Waters, toward: Spot): Script<boolean> {
+  const { controls, player } = body
+  const surface = waters.level + SURFACE_HEIGHT
+  for (let ticks = 0; ticks < AIMING_TICKS; ticks++) {
+    controls.release()
+    controls.jump = player.inWater
+    const spot = berth(body, waters, toward)
+    if (spot) lookAt(body, spot.x - player.vx, surface - player.vy, spot.z - player.vz)
+    yield
+    if (!spot || player.sprinting || controls.pitch >= 0) continue
+    const eyes = eyesAfter(body, 0)
+    const blocks = (eyes.y - surface) / Math.tan(-controls.pitch)
+    const x = eyes.x - blocks * Math.sin(controls.yaw)
+    const z = eyes.z - blocks * Math.cos(controls.yaw)
+    if (takesBoat(body, waters, eyes, { x, z })) return true
+  }
+  return false
+}
+
+function takesBoat({ grid, blocks }: Body, waters: Waters, eyes: Eyes, { x, z }: Spot): boolean {
+  const [dx, dy, dz] = [x - eyes.x, waters.level + SURFACE_HEIGHT - eyes.y, z - eyes.z]
+  if (dy > -LOWEST_EYES_BLOCKS || Math.hypot(dx, dy, dz) > REACH_BLOCKS) return false
+  if (Math.max(Math.abs(dx), Math.abs(dz)) < CLEARANCE_BLOCKS) return false
+  const floats = ([cornerX, cornerZ]: number[]) =>
+    waters.isSurface(Math.floor(x + cornerX), waters.level, Math.floor(z + cornerZ))
+  if (!floats([0, 0]) || !HULL_CORNERS.every(floats)) return false
+  // Grass and sugar cane stop the ray too, though nothing collides with them.
+  for (let sample = 0; sample < RAY_SAMPLES; sample++) {
+    const share = sample / RAY_SAMPLES
+    const [atX, atY, atZ] = [eyes.x + share * dx, eyes.y + share * dy, eyes.z + share * dz].map(
+      Math.floor,
+    )
+    const isAir = blocks.flagsOf(grid.stateAt(atX, atY, atZ)) & AIR
+    if (!isAir && !(atY === waters.level && waters.isSurface(atX, atY, atZ))) return false
+  }
+  return true
+}
+
+function eyesAfter({ player }: Body, ticks: number): Eyes {
+  const { x, y, z, vx, vy, vz, eyeHeight } = player
+  return { x: x + ticks * vx, y: y + eyeHeight + ticks * vy, z: z + ticks * vz }
+}
+
+function* treading({ controls, player }: Body, given: () => boolean, complaint: string): Script {
+  for (const _ of answer(given, complaint)) {
+    controls.jump = player.inWater
+    yield
+  }
+}

@@ -1,0 +1,144 @@
+// Making a boat from three logs of one tree. The planks that are over make the handle of a stone
+// axe, which fells the third log sooner and later breaks the boat at one blow.
+import type { Body } from '../body/body.ts'
+import { LIQUID, REPLACEABLE, SOLID } from '../game/blocks.ts'
+import { craft } from '../skills/crafting.ts'
+import { dig, place } from '../skills/handling.ts'
+import type { Cell, Licence } from '../skills/messages.ts'
+import { nearCell, reaching } from '../skills/paths/goals.ts'
+import { Walker } from '../skills/paths/walker.ts'
+import { type Script, Setback } from '../skills/script.ts'
+import { nameAt, Senses } from '../skills/senses.ts'
+import { AXE, carried, countOf, fetchDrops } from './belongings.ts'
+
+const LOGS_LOOKED_AT = 200
+/** A block of height is as much trouble as this many across. */
+const CLIMB_BLOCKS = 3
+const SHUNNED_BLOCKS = 4
+const AXE_HEAD = 3
+const CHOPPING_BLOCKS = 2.5
+const WORKING_BLOCKS = 4
+const LICENCE: Licence = { dig: true, scaffolding: ['dirt'], spare: [] }
+const AROUND = [0, 1, -1].flatMap((dy) =>
+  [1, -1, 0, 2, -2].flatMap((dx) => [0, 1, -1].map((dz) => [dx, dy, dz])),
+)
+
+export class Boatwright {
+  readonly #body: Body
+  readonly #senses: Senses
+  readonly #logs: string[]
+  readonly #tried: Cell[] = []
+
+  constructor(body: Body) {
+    this.#body = body
+    this.#senses = new Senses(body)
+    this.#logs = Object.keys(body.bot.registry.itemsByName)
+      .filter((name) => /(?<!chest)_boat$/.test(name))
+      .map((name) => name.replace(/boat$/, 'log'))
+  }
+
+  /** The foot of the handiest trunk of three logs or more. */
+  findTrunk(radius: number): Cell | undefined {
+    const body = this.#body
+    const { player, bot } = body
+    const request = { bot: bot.username, names: this.#logs, radius, limit: LOGS_LOOKED_AT }
+    const trouble = ([x, y, z]: Cell) =>
+      Math.hypot(x + 0.5 - player.x, z + 0.5 - player.z) + CLIMB_BLOCKS * Math.abs(y - player.y)
+    return this.#senses
+      .findBlocks(request)
+      .found.filter(({ cell: [x, y, z], name, safe }) => {
+        const isLog = (dy: number) => nameAt(body, [x, y + dy, z]) === name
+        const tried = this.#tried.some((it) => Math.hypot(it[0] - x, it[2] - z) < SHUNNED_BLOCKS)
+        const rooted = !isLog(-1) && this.#flags([x, y - 1, z]) & SOLID
+        return safe && rooted && isLog(1) && isLog(2) && !tried
+      })
+      .map(({ cell }) => cell)
+      .filter((cell) => trouble(cell) <= radius + CLIMB_BLOCKS)
+      .sort((a, b) => trouble(a) - trouble(b))[0]
+  }
+
+  *build(foot: Cell): Script {
+    const body = this.#body
+    const [x, y, z] = foot
+    this.#tried.push(foot)
+    const log = nameAt(body, foot) as string
+    const planks = log.replace(/log$/, 'planks')
+    const gather = (count: number) =>
+      fetchDrops(body, new RegExp(`^${log}$`), () => countOf(body, log) >= count)
+
+    yield* this.#approach([x, y + 1, z], CHOPPING_BLOCKS)
+    yield* dig(body, { do: 'dig', cell: foot })
+    yield* dig(body, { do: 'dig', cell: [x, y + 1, z] })
+    // In the trunk's place both logs are at hand, and the third will fall on the bot.
+    const inside = nearCell({ x, y, z, within: 0 })
+    yield* new Walker(body, LICENCE).walk(inside, true)
+    yield* gather(2)
+    yield* this.#craft([[log]], null, 2)
+    yield* this.#craft([
+      [planks, planks],
+      [planks, planks],
+    ])
+    const table = yield* this.#setUpTable()
+    if (!carried(body, AXE) && countOf(body, 'cobblestone') >= AXE_HEAD) {
+      const [stone, stick] = ['cobblestone', 'stick']
+      yield* this.#craft([[planks], [planks]])
+      yield* this.#craft(
+        [
+          [stone, stone],
+          [stone, stick],
+          [null, stick],
+        ],
+        table,
+      )
+    }
+    yield* this.#approach([x, y + 2, z], WORKING_BLOCKS)
+    yield* dig(body, { do: 'dig', cell: [x, y + 2, z] })
+    yield* gather(1)
+    yield* this.#craft([[log]])
+    yield* this.#approach(table, WORKING_BLOCKS)
+    yield* this.#craft(
+      [
+        [planks, null, planks],
+        [planks, planks, planks],
+      ],
+      table,
+    )
+  }
+
+  *#approach(cell: Cell, reach: number): Script {
+    const body = this.#body
+    const goal = reaching(body, {
+      do: 'approach',
+      cells: [cell],
+      reach,
+      seeing: true,
+      licence: LICENCE,
+    })
+    const { x, y, z, onGround } = body.player
+    if (onGround && goal.isMet(Math.floor(x), Math.round(y), Math.floor(z))) return
+    yield* new Walker(body, LICENCE).walk(goal, true)
+  }
+
+  #craft(rows: (string | null)[][], table: Cell | null = null, times = 1): Script {
+    return craft(this.#body, { do: 'craft', rows, times, table })
+  }
+
+  *#setUpTable(): Script<Cell> {
+    const body = this.#body
+    const [x, y, z] = [body.player.x, body.player.y + 0.5, body.player.z].map(Math.floor)
+    const cell = AROUND.map(([dx, dy, dz]): Cell => [x + dx, y + dy, z + dz]).find(
+      ([x, y, z]) =>
+        (this.#flags([x, y, z]) & (REPLACEABLE | LIQUID)) === REPLACEABLE &&
+        (this.#flags([x, y - 1, z]) & (SOLID | REPLACEABLE)) === SOLID &&
+        !body.hands.occupies(x, y, z),
+    )
+    if (!cell) throw new Setback('found no place for a crafting table')
+    const item = 'crafting_table'
+    yield* place(body, { do: 'place', cell, item, against: null, half: null, looking: null })
+    return cell
+  }
+
+  #flags(cell: Cell): number {
+    return this.#body.blocks.flagsOf(this.#body.grid.stateAt(...cell))
+  }
+}

@@ -1,0 +1,20 @@
+"""Moving with a boat. `bridge/boats/messages.ts` mirrors them."""
+
+from orchestrator.wire.bridge import Moved, Waypoint
+from orchestrator.wire.message import Call
+from policies.protocol import BoatStatus
+
+
+class Voyaged(Moved):
+    boat: BoatStatus
+
+
+class Voyage(Call[Voyaged]):
+    """`Move`, for a bot that may be in a boat. It also ends when the boat's status changes."""
+
+    reply = Voyaged
+    bot: str
+    waypoints: list[Waypoint]
+    until_biome: str | None
+    by_boat: bool
+    """Whether to make a boat and launch it. One that is afloat is rowed to the shore regardless."""
