@@ -43,7 +43,7 @@ export class Worker {
   async perform({ action, limit_ticks }: Perform): Promise<Performed> {
     const body = this.#body
     const deadline = body.time + limit_ticks
-    const activity = new Scripted(this.#script(action), () => body.time >= deadline)
+    const activity = new Scripted(this.#afloat(this.#script(action)), () => body.time >= deadline)
     const edits: Pick<Acted, 'dug' | 'placed'> = { dug: [], placed: [] }
     if (!body.busy) body.hands.onEdit = (edit, x, y, z) => edits[edit].push([x, y, z])
     const outcome = (await body.perform(activity)) as Acted['outcome']
@@ -65,6 +65,21 @@ export class Worker {
       })
     }
     return { state: this.senses.state() }
+  }
+
+  /** A bot treads water unless the action steers it otherwise. */
+  *#afloat(script: Script): Script {
+    const { controls, player } = this.#body
+    try {
+      for (;;) {
+        controls.jump = player.inWater
+        const step = script.next()
+        if (step.done) return
+        yield step.value
+      }
+    } finally {
+      script.return()
+    }
   }
 
   *#script(action: Primitive): Script {

@@ -71,6 +71,10 @@ def fuel_for(way: Smelting, times: int) -> int:
     return math.ceil(times / SMELTS_PER_FUEL.get(way.fuel, _SMELTS_PER_PLANK))
 
 
+def has_way(lore: Lore, item: str) -> bool:
+    return bool(_ways(lore, item))
+
+
 def work_out(
     lore: Lore,
     item: str,

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from policies.skills.job import Job, SkillError
-from policies.skills.primitives import Approach, Dig, Go, Wait
+from policies.skills.primitives import Approach, Cell, Dig, Go, Wait
 from policies.skills.protocol import Found
 from policies.skills.sources import Source
 from policies.skills.walking import ahead, middle, walked
@@ -16,11 +16,13 @@ _GOALS = 12
 _MAX_FAILED_APPROACHES = 6
 _DROP_RADIUS_BLOCKS = 10
 _DROP_SETTLING_TICKS = 12
+_FALL_BLOCKS = 32
 _FETCH_TICKS = 400
 _DIGS_BETWEEN_FETCHES = 12
 _TUNNEL_STAGE_BLOCKS = 8
 _DESCENT_STAGE_BLOCKS = 12
 _COVER_BLOCKS = 3
+_SEA_LEVEL = 63
 _ROAMING_STAGE_BLOCKS = 80
 
 
@@ -80,12 +82,22 @@ async def fetch_drops(job: Job, items: Collection[str] | None = None) -> None:
         if not drops:
             return
         drop = drops[0]
-        x, _, z = drop.cell
+        x, y, z = await resting_place(job, (drop.cell[0], round(drop.y), drop.cell[2]))
         # From the next cell is usually near enough.
         within = 0 if drop.id in tries else 1
         tries[drop.id] = tries.get(drop.id, 0) + 1
-        await job.attempt(Go(x=x, y=round(drop.y), z=z, within=within), _FETCH_TICKS)
+        await job.attempt(Go(x=x, y=y, z=z, within=within), _FETCH_TICKS)
         await job.do(Wait(ticks=2))
+
+
+async def resting_place(job: Job, cell: Cell) -> Cell:
+    """Where what falls from a cell comes to lie. Paper tells of a falling drop once a second."""
+    x, top, z = cell
+    names = await job.bot.blocks([(x, top - depth, z) for depth in range(1, _FALL_BLOCKS + 1)])
+    for depth, name in enumerate(names):
+        if not name or name == "water" or job.bot.lore.blocks[name].solid:
+            return x, top - depth, z
+    return cell
 
 
 async def prospect(job: Job, source: Source) -> None:
@@ -97,9 +109,11 @@ async def prospect(job: Job, source: Source) -> None:
         stage = Go(x=x, y=None, z=z, within=_ROAMING_STAGE_BLOCKS / 8)
         job.report(f"looks for {source.name} toward {x}, {z}")
     else:
-        y = max(min(source.depth, state.cell[1]), state.cell[1] - _DESCENT_STAGE_BLOCKS)
-        if source.depth - y <= _DESCENT_STAGE_BLOCKS:
-            y = max(y, source.depth)
+        # Above the sea there may be no rock to climb in.
+        y = min(source.depth, max(state.cell[1], _SEA_LEVEL))
+        y = min(
+            max(y, state.cell[1] - _DESCENT_STAGE_BLOCKS), state.cell[1] + _DESCENT_STAGE_BLOCKS
+        )
         level = abs(y - state.cell[1]) <= _COVER_BLOCKS
         x, z = ahead(state.cell, heading, _TUNNEL_STAGE_BLOCKS if level else _COVER_BLOCKS)
         stage = Go(x=x, y=y, z=z, within=0 if level else 1)

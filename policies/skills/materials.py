@@ -1,18 +1,18 @@
-"""The `gather`, `mine`, `craft` and `place` skills."""
+"""The `gather`, `mine` and `craft` skills."""
 
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
 
+from policies.skills.chain import has_way
 from policies.skills.harvest import SIGHT_BLOCKS, usable
-from policies.skills.job import Job, SkillError
+from policies.skills.job import Job
 from policies.skills.lore import known_name, plain_name
 from policies.skills.movement import find_player
-from policies.skills.primitives import Approach, Cell, Dig, Go, Licence, Place, Record
-from policies.skills.skill import Across, Height, Quantity, Skill, lore_of
+from policies.skills.primitives import Record
+from policies.skills.skill import Quantity, Skill, lore_of
 from policies.skills.sources import FAMILY_NAMES, natural_sources, source_name, source_named
 from policies.skills.supply import collect, obtain
-from policies.skills.walking import journey, middle, walk
 
 _YAWS = {"south": 0, "west": 90, "north": 180, "east": 270}
 _SHORT_ITEMS = {
@@ -24,7 +24,6 @@ _SHORT_ITEMS = {
     **{f"gold_{kind}": f"golden_{kind}" for kind in ("pickaxe", "axe", "shovel", "sword", "hoe")},
 }
 _OF_ANY_WOOD = ("planks", "boat", "door", "fence", "sign", "log")
-_NEAR_BLOCKS = 24
 
 Direction = Annotated[
     Literal["north", "south", "east", "west"],
@@ -48,7 +47,7 @@ class _Getting(Skill):
         return self._gained(job, before, source.items)
 
     async def _obtain(self, job: Job, name: str, quantity: int) -> Gained:
-        item, before = await _of_nearest_wood(job, name), job.bot.state.inventory
+        item, before = await of_nearest_wood(job, name), job.bot.state.inventory
         await obtain(job, item, job.count(item) + quantity)
         return self._gained(job, before, (item,))
 
@@ -73,10 +72,10 @@ class Gather(_Getting):
     async def run(self, job: Job) -> Gained:
         lore, name = job.bot.lore, self.resource
         natural = natural_sources(lore)
-        lies_about = any(name in source.blocks for source in natural.values())
-        if name in FAMILY_NAMES or name in natural or lies_about:
-            return await self._collect(job, name, self.quantity)
-        dug = name in lore.blocks and name not in lore.recipes and name != "glass"
+        lies_about = name in natural or any(name in each.blocks for each in natural.values())
+        dug = (
+            lies_about or name in FAMILY_NAMES or (name in lore.blocks and not has_way(lore, name))
+        )
         return await (self._collect if dug else self._obtain)(job, name, self.quantity)
 
 
@@ -124,61 +123,7 @@ class CraftItem(_Getting):
         return await self._obtain(job, self.item, self.quantity)
 
 
-class Placed(Record):
-    block: str
-    cell: Cell
-
-
-class PlaceBlock(Skill):
-    """Put a block at a position, beside or on another block, getting one first if need be."""
-
-    action = "place"
-    block: str
-    x: Across
-    y: Height
-    z: Across
-
-    @field_validator("block")
-    @classmethod
-    def _check_block(cls, given: str, info: ValidationInfo) -> str:
-        lore = lore_of(info)
-        known = {*(lore.blocks.keys() & lore.items.keys()), "table", "planks", "log"} - {"air"}
-        name = known_name(given, known, "block")
-        return _SHORT_ITEMS.get(name, name)
-
-    def usual_deadline_s(self) -> float:
-        return 1_800
-
-    async def run(self, job: Job) -> Placed:
-        cell = self.x, self.y, self.z
-        block = await _of_nearest_wood(job, self.block)
-        if not await _is_there(job, cell, block):
-            await obtain(job, block, 1)
-            keeping = Licence(scaffolding=[item for item in Licence().scaffolding if item != block])
-            if job.bot.state.distance(middle(cell)) > _NEAR_BLOCKS:
-                near = Go(x=self.x, y=None, z=self.z, within=_NEAR_BLOCKS / 2, licence=keeping)
-                await journey(job, near)
-            await _is_there(job, cell, block)
-            supports = [
-                ((self.x - 1, self.y - 1, self.z - 1), (self.x + 1, self.y + 1, self.z + 1))
-            ]
-            licence = keeping.model_copy(update={"spare": supports})
-            await walk(job, Approach(cells=[cell], reach=3.5, licence=licence))
-            if await job.bot.blocks([cell]) not in (["air"], ["cave_air"], ["water"], ["lava"]):
-                await job.attempt(Dig(cell=cell))
-            await job.do(Place(cell=cell, item=block))
-        return Placed(block=block, cell=cell)
-
-
-async def _is_there(job: Job, cell: Cell, block: str) -> bool:
-    """Raises SkillError if another solid block is."""
-    [name] = await job.bot.blocks([cell])
-    if name and name != block and name != "snow" and job.bot.lore.blocks[name].solid:
-        raise SkillError(f"{name} is in the way at {', '.join(map(str, cell))}")
-    return name == block
-
-
-async def _of_nearest_wood(job: Job, name: str) -> str:
+async def of_nearest_wood(job: Job, name: str) -> str:
     """`planks` are those of the wood that the bot has, or else sees."""
     if name not in _OF_ANY_WOOD:
         return name

@@ -45,7 +45,11 @@ def test_tasks_run_in_order_until_one_fails(do):
 @pytest.mark.parametrize(
     ("text", "flags", "complaint"),
     [
-        (PLAN.replace("wood", "wod"), [], "task 4 (gather): unknown resource 'wod'; the nearest"),
+        (
+            PLAN.replace("wood", "wod"),
+            [],
+            "task 4 (gather): resource: unknown resource 'wod'; the nearest",
+        ),
         ('{"tasks": [],}', [], "is not JSON at line 1"),
         ('{"tasks": [], "tasks": []}', [], "gives 'tasks' twice"),
         ("[" * 100_000, [], "is not a plan"),

@@ -188,6 +188,23 @@ async def test_gather_roams_and_place_fetches_its_block(scene):
         assert (await player(crew)).inventory == {"birch_log": 1, "birch_planks": 3}
 
 
+async def test_place_reaches_mid_air_and_takes_its_props_away(scene):
+    async with scene(kit={"bricks": 1}) as crew:
+        result = await order(crew.bots[0], "place", block="bricks", x=8, y=71, z=0)
+        column = GetBox(world=crew.venue.world, low=(8, 64, 0), high=(8, 71, 0))
+
+        assert result.ok, result.reason
+        assert (await crew.venue.server.call(column)).names == ["air"] * 7 + ["bricks"]
+
+
+async def test_a_bot_that_waits_in_deep_water_does_not_drown(scene):
+    async with scene(wall("water", 3, 50, 63, 9)) as crew:
+        await order(crew.bots[0], "pathfind", x=7, z=0)
+        await crew.bots[0].act(Wait(ticks=400), 400)
+
+        assert (await player(crew)).air == 300
+
+
 async def test_attack_kills_only_its_target_and_never_a_player(scene):
     async with scene(bots=2, kit={"dirt": 1, "stone_sword": 1}) as crew:
         bot, other = crew.bots
