@@ -5,6 +5,8 @@ from pathlib import Path
 
 import platformdirs
 
+from orchestrator.user_files import expanded
+
 
 def cache_folder() -> Path:
     """For what can be downloaded or built again."""
@@ -24,6 +26,6 @@ def shipped_folder() -> Path:
 
 def _folder(name: str, default: Path) -> Path:
     home = os.environ.get("BIOMEFLEET_HOME")
-    folder = Path(home, name).expanduser().absolute() if home else default
+    folder = expanded(home).absolute() / name if home else default
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder

@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -17,6 +18,7 @@ from pydantic import (
 )
 
 from orchestrator.errors import UserError
+from orchestrator.user_files import expanded
 
 
 def folder_of(info: ValidationInfo) -> Path:
@@ -26,10 +28,17 @@ def folder_of(info: ValidationInfo) -> Path:
 
 
 def _absolute(path: Path, info: ValidationInfo) -> Path:
-    return Path(os.path.normpath(folder_of(info) / path.expanduser()))
+    return Path(os.path.normpath(folder_of(info) / expanded(path)))
 
 
-UserPath = Annotated[Path, AfterValidator(_absolute)]
+def _named(given: object) -> object:
+    """An empty path, as from a shell variable that is not set, would mean the present folder."""
+    if isinstance(given, str) and (not given.strip() or re.search("[\0\ud800-\udfff]", given)):
+        raise ValueError(f"give a path in UTF-8, not {given[:60]!r}")
+    return given
+
+
+UserPath = Annotated[Path, BeforeValidator(_named), AfterValidator(_absolute)]
 ANY_CASE = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
 

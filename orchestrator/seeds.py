@@ -1,5 +1,6 @@
 """Lists of seeds: named sets, comma-separated text, and files."""
 
+import os
 import re
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +9,7 @@ from pydantic import BeforeValidator, PlainSerializer
 
 from biome.seed import TEXT_PREFIX, parse_seed
 from orchestrator.errors import UserError
-from orchestrator.user_files import read_text
+from orchestrator.user_files import expanded, read_text
 
 SEED_SETS = {
     "train": (2000, 3000, 4000, 5000, 6000, 9000, 10000, 14000, 17000, 19000),
@@ -19,6 +20,8 @@ DEFAULT_SEED = 1111
 MAX_SEEDS = 100_000
 _MAX_FILE_BYTES = 8_000_000
 _THOUSANDS = re.compile(r"[+-]?\d{1,3}(,\d{3})+")
+_CELL_ERROR = re.compile(r"#(N/A|NAME\?|(DIV/0|NULL|NUM|REF|SPILL|VALUE)!)[,;]*")
+"""It would pass for a comment."""
 
 Seed = Annotated[
     int,
@@ -49,8 +52,8 @@ def _from_text(text: str, folder: Path) -> list[int]:
     try:
         return _from_line(text, in_file=False) or _from_word(text)
     except ValueError as error:
-        path = folder / Path(text).expanduser()
-        if text and len(text) < 1000 and path.exists():
+        path = folder / expanded(text)
+        if text and os.path.exists(path):  # noqa: PTH110 - pathlib raises on a long name.
             return _from_file(path)
         if "," in text or not re.search(r"[^\W\deE]", text):
             raise
@@ -67,6 +70,11 @@ def _from_file(path: Path) -> list[int]:
     except UserError as error:
         raise ValueError(str(error)) from error
     for number, line in enumerate(lines, 1):
+        if _CELL_ERROR.fullmatch(line.strip()):
+            raise ValueError(
+                f"{path}, line {number}: {line.strip()} is a spreadsheet's error; "
+                "put the seed there, or delete the line"
+            )
         line = re.sub(r"(^|\s)#.*", "", line).strip()
         try:
             if quoted := re.fullmatch(r'"([^"]*)"[,;]*', line):

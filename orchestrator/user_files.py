@@ -1,8 +1,14 @@
-"""Reading the text files that users write."""
+"""The paths that users type, and the text files that they write."""
 
+import os
 from pathlib import Path
 
 from orchestrator.errors import UserError
+
+
+def expanded(path: str | Path) -> Path:
+    """With `~` read as a shell reads it. `Path.expanduser` raises on a slip such as `~runs/a`."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def read_text(path: Path, limit_bytes: int) -> str:

@@ -1,5 +1,6 @@
 """From `--weights` to the weights themselves, which a run keeps in its `run.json`."""
 
+import os
 from collections.abc import Collection
 from pathlib import Path
 
@@ -8,13 +9,13 @@ from orchestrator.user_files import expanded, read_text
 from policies.learning.weights import SHAPES, Weights, parse_weights, shipped
 
 _MAX_FILE_BYTES = 4_000_000
-_MAX_PATH_LETTERS = 4_096
 
 
 def read_weights(given: object, folder: Path) -> list[object]:
     """Files' names, in a list or with commas, become weights. Other items are left as they are."""
     items = given if isinstance(given, list | tuple) else [given]
-    if isinstance(given, str) and "," in given and not _path(given, folder).exists():
+    # `Path.exists` would raise for a name that is too long.
+    if isinstance(given, str) and "," in given and not os.path.exists(_path(given, folder)):  # noqa: PTH110
         items = [name for name in given.split(",") if name.strip()]
     if len(items) > len(SHAPES):
         raise ValueError(f"give at most one file for each of {' and '.join(SHAPES)}")
@@ -40,7 +41,7 @@ def with_shipped(
 
 
 def _path(name: str | Path, folder: Path) -> Path:
-    return folder / expanded(str(name).strip()[:_MAX_PATH_LETTERS])
+    return folder / expanded(str(name).strip())
 
 
 def _read(path: Path) -> Weights:

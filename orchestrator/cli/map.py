@@ -6,6 +6,7 @@ from pathlib import Path
 
 from biome.seed import parse_seed
 from orchestrator.errors import UserError
+from orchestrator.user_files import expanded
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
 
     from biome.picture import Square, write_npz, write_png
 
-    out: Path = args.out.expanduser()
+    out = expanded(args.out)
     write = {".png": write_png, ".npz": write_npz}.get(out.suffix.lower())
     if write is None:
         raise UserError(f"cannot tell which format {out} should have; end it in .png or .npz")

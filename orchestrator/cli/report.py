@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from orchestrator.errors import UserError
+from orchestrator.user_files import expanded
 
 _BY_SUFFIX = {
     ".txt": "table",
@@ -37,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    out: Path | None = args.out and args.out.expanduser()
+    out: Path | None = args.out and expanded(args.out)
     style = args.format or (_BY_SUFFIX.get(out.suffix.lower()) if out else "table")
     if not style:
         raise UserError(
@@ -48,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
         raise UserError("--table chooses what a CSV holds; add --format csv, or leave it out")
     from orchestrator.report.formats import Report
 
-    text = Report([run.expanduser() for run in args.runs]).render(style, args.table or "scores")
+    text = Report([expanded(run) for run in args.runs]).render(style, args.table or "scores")
     if out:
         _save(out, text)
     else:

@@ -15,6 +15,7 @@ from orchestrator.errors import UserError
 from orchestrator.readable import LEVELS, describe
 from orchestrator.store.files import EVENTS, LOCK, MANIFEST, is_locked
 from orchestrator.store.follow import POLL_S, Cursor, Filter
+from orchestrator.user_files import expanded
 
 _BIRTH_S = 2
 """A run's folder is written a moment before its lock is taken."""
@@ -55,7 +56,7 @@ def _words(lists: list[str]) -> tuple[str, ...]:
 
 
 def _lines(run: str, wanted: Filter) -> Iterator[bytes]:
-    folder = Path(run).expanduser()
+    folder = expanded(run)
     try:
         client = Client()
         return _from_daemon(client, client.path_of(run), wanted)

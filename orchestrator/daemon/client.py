@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException, HTTPResponse
-from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
 
 from orchestrator.daemon.address import find_daemon
 from orchestrator.errors import UserError
 from orchestrator.store.files import MANIFEST
+from orchestrator.user_files import expanded
 
 _PATIENCE_S = 30
 _SUBMIT_PATIENCE_S = 1_800
@@ -48,7 +48,7 @@ class Client:
 
     def path_of(self, run: str) -> str:
         """The API's path for a run that is named by its id or by its folder."""
-        folder = Path(run).expanduser()
+        folder = expanded(run)
         if (folder / MANIFEST).is_file():
             if not (found := self.get("/api/runs", folder=folder.resolve())["runs"]):
                 raise UnknownRunError(f"the daemon does not know the run in {folder}")
