@@ -36,7 +36,9 @@ class Run:
         if experiment.out:
             check_unused(experiment.out)
         experiment = await with_seed_of_save(experiment)
-        await check_policies(experiment, fleet.log)
+        experiment = experiment.model_copy(update={"policy_files": {}})
+        files = await check_policies(experiment, fleet.log)
+        experiment = experiment.model_copy(update={"policy_files": files})
         tools = await _prepare(fleet, experiment)
         folder = experiment.out or new_folder(runs)
         create_run(folder, experiment, tools)

@@ -16,10 +16,13 @@ import numpy as np
 from biome.atlas import Atlas
 from orchestrator.actions import checked_action
 from orchestrator.errors import PolicyError
+from orchestrator.readable import printable
+from orchestrator.user_files import expanded
 from policies.protocol import Action, Briefing, Observation, Policy, Settings
 from policies.table import BUILT_IN
 
 T = TypeVar("T")
+_MAX_ERROR_LETTERS = 1_000
 
 
 class LocalHost:
@@ -56,6 +59,14 @@ async def load_policy(name: str, folder: Path) -> type[Policy]:
     return kind
 
 
+def file_of(name: str, folder: Path) -> str | None:
+    """The file of a user's policy that has been loaded."""
+    where = name.rpartition(":")[0]
+    if where.endswith(".py"):
+        return str(folder / expanded(where))
+    return getattr(sys.modules.get(where), "__file__", None)
+
+
 def _find(name: str, folder: Path) -> object:
     if name in BUILT_IN:
         return resolve_name(BUILT_IN[name])
@@ -63,7 +74,7 @@ def _find(name: str, folder: Path) -> object:
     if not where.endswith(".py"):
         sys.path.insert(0, str(folder))
         return resolve_name(name)
-    file = folder / Path(where).expanduser()
+    file = folder / expanded(where)
     if not file.is_file():
         raise PolicyError(f"there is no file {file}")
     sys.path.insert(0, str(file.parent))
@@ -83,6 +94,8 @@ async def _blaming_policy(work: Callable[[], T]) -> T:
             frames = traceback.extract_tb(error.__traceback__)
             last = next(frame for frame in reversed(frames) if not frame.filename.startswith("<"))
             where = "" if last.filename == __file__ else f" ({last.filename}, line {last.lineno})"
-            raise PolicyError(f"{type(error).__name__}: {error}{where}") from error
+            # It may quote a whole array, or a file name that is not UTF-8.
+            said = printable(str(error)[:_MAX_ERROR_LETTERS])
+            raise PolicyError(f"{type(error).__name__}: {said}{where}") from error
 
     return await asyncio.to_thread(guarded)

@@ -10,12 +10,15 @@ from biome.atlas import Atlas
 from orchestrator.errors import LostError, PolicyError
 from orchestrator.events import Logger
 from orchestrator.supervision.child import Child, spawn
-from orchestrator.supervision.peer import Peer
+from orchestrator.supervision.peer import Peer, done_within
 from orchestrator.wire.message import Call, ReplyT
 from orchestrator.wire.policy import Act, Brief, GetGrid, Grid, Load, Report, Traits
 from policies.protocol import Action, Observation, Settings
 
-MAX_GRID_CELLS = 4_000 * 4_000
+MAX_GRID_SIDE = 4_000
+MAX_OUTPUT_LETTERS = 2_000_000
+"""Of an episode's events. A policy that prints in an endless loop must not fill the disk."""
+_LETTERS_ROUND_A_LINE = 150
 _LOAD_TIMEOUT_S = 120
 
 
@@ -35,8 +38,8 @@ class RemoteHost(Peer):
 
     async def brief(self, settings: Settings, random_seed: int, atlas: Atlas) -> None:
         async def grid(request: GetGrid) -> Grid:
-            if request.window[2] * request.window[3] > MAX_GRID_CELLS:
-                raise ValueError(f"a policy may read at most {MAX_GRID_CELLS:,} cells at once")
+            if max(request.window[2:]) > MAX_GRID_SIDE:
+                raise ValueError(f"a window may be at most {MAX_GRID_SIDE:,} cells on a side")
             cells = await asyncio.to_thread(getattr(atlas, request.layer), *request.window)
             return Grid(cells=cells.tobytes())
 
@@ -53,24 +56,36 @@ class RemoteHost(Peer):
         return (await self._ask(Report(), self._timeout_s)).figures
 
     async def _ask(self, request: Call[ReplyT], timeout_s: float) -> ReplyT:
+        answer = asyncio.ensure_future(self.call(request))
         try:
-            async with asyncio.timeout(timeout_s):
-                return await self.call(request)
-        except TimeoutError:
-            self.child.kill("it hung")
-            raise PolicyError(
-                f"the policy did not answer in {timeout_s:g} s; --policy-timeout-s allows it more"
-            ) from None
+            if await done_within([answer], timeout_s):
+                return answer.result()
         except LostError as error:
             raise PolicyError(str(error)) from error
+        finally:
+            answer.cancel()
+        self.child.kill("it hung")
+        raise PolicyError(
+            f"the policy did not answer in {timeout_s:g} s; --policy-timeout-s allows it more"
+        )
 
 
 @asynccontextmanager
 async def launch_worker(timeout_s: float, log: Logger) -> AsyncIterator[RemoteHost]:
+    room = MAX_OUTPUT_LETTERS
+
+    def relay(line: str) -> None:
+        nonlocal room
+        if room > 0:
+            log.info("policy_output", line=line)
+            room -= len(line) + _LETTERS_ROUND_A_LINE
+            if room <= 0:
+                log.warning("policy_output_cut", reason="it printed too much; the rest is not kept")
+
     # -P keeps a user's `policies.py` or `random.py` from taking the place of ours.
     command = [sys.executable, "-P", "-u", "-m", "orchestrator.hosting.worker"]
     async with spawn("the policy's process", command) as child:
-        child.readers.append(lambda line: log.info("policy_output", line=line))
+        child.readers.append(relay)
         host = RemoteHost(child, timeout_s)
         async with host.linked(heartbeat=False):
             yield host

@@ -1,7 +1,10 @@
 """Checking an experiment's policies, and giving each episode its own."""
 
+import asyncio
+import hashlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 from orchestrator.errors import PolicyError, UserError
 from orchestrator.events import Logger
@@ -13,14 +16,20 @@ from orchestrator.view import View
 from policies.table import BUILT_IN
 
 
-async def check_policies(experiment: Experiment, log: Logger) -> None:
+async def check_policies(experiment: Experiment, log: Logger) -> dict[str, tuple[str, str]]:
+    """Load each policy once. Returns what `Experiment.policy_files` holds."""
+    await _check_unchanged(experiment)
+    files = {}
     for name in experiment.policies:
         try:
             if name in BUILT_IN:
                 whole = (await load_policy(name, experiment.policy_folder)).needs_whole_map
             else:
                 async with launch_worker(experiment.policy_timeout_s, log) as worker:
-                    whole = (await worker.load(name, experiment.policy_folder)).needs_whole_map
+                    traits = await worker.load(name, experiment.policy_folder)
+                whole = traits.needs_whole_map
+                if traits.file and (digest := await asyncio.to_thread(_digest, traits.file)):
+                    files[name] = traits.file, digest
         except PolicyError as error:
             raise UserError(f"cannot load the policy {name}: {error}") from error
         if whole and experiment.mode == "los":
@@ -28,6 +37,7 @@ async def check_policies(experiment: Experiment, log: Logger) -> None:
                 f"{name} needs the whole map, which --mode los hides; "
                 "leave it out, or use --mode complete"
             )
+    return files
 
 
 @asynccontextmanager
@@ -40,6 +50,28 @@ async def hosted(
         yield await LocalHost.brief(kind, *briefing)
     else:
         async with launch_worker(experiment.policy_timeout_s, log) as worker:
-            await worker.load(ticket.policy, experiment.policy_folder)
+            try:
+                await worker.load(ticket.policy, experiment.policy_folder)
+            except PolicyError:
+                await _check_unchanged(experiment)
+                raise
+            await _check_unchanged(experiment)
             await worker.brief(*briefing)
             yield worker
+
+
+async def _check_unchanged(experiment: Experiment) -> None:
+    """Each episode loads its policy afresh, so an edit would put two policies under one name."""
+    for file, digest in experiment.policy_files.values():
+        if await asyncio.to_thread(_digest, file) != digest:
+            raise UserError(
+                f"{file} has changed or gone since the run was made, so its scores would mix two "
+                "policies; put it back and resume the run, or start a new one"
+            )
+
+
+def _digest(file: str) -> str | None:
+    try:
+        return hashlib.sha256(Path(file).read_bytes()).hexdigest()
+    except OSError:
+        return None

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from orchestrator.hosting.local import LocalHost, load_policy
+from orchestrator.hosting.local import LocalHost, file_of, load_policy
 from orchestrator.supervision.tether import LINK_FD
 from orchestrator.wire.channel import Channel
 from orchestrator.wire.message import Done
@@ -50,7 +50,9 @@ class Worker:
     async def _load(self, request: Load) -> Traits:
         self._kind = kind = await load_policy(request.policy, Path(request.folder))
         return Traits(
-            needs_whole_map=kind.needs_whole_map, escapes_when_stuck=kind.escapes_when_stuck
+            needs_whole_map=kind.needs_whole_map,
+            escapes_when_stuck=kind.escapes_when_stuck,
+            file=file_of(request.policy, Path(request.folder)),
         )
 
     async def _brief(self, request: Brief) -> Done:

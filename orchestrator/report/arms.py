@@ -8,19 +8,23 @@ from pathlib import Path
 from typing import Any
 
 from orchestrator.errors import UserError
+from orchestrator.experiment import Experiment
 from orchestrator.results import Result
 from orchestrator.store.reader import Manifest, read_manifest, read_results
+from policies.table import BUILT_IN
 
 Start = tuple[int | None, Fraction]
 """A seed and a place on the start ring, which is what two policies' episodes are paired by."""
 
 _NO_BEARING_ON_SCORES = {
     *("policies", "seeds", "bots", "concurrency", "attempts", "policy_timeout_s", "policy_folder"),
-    *("out", "ray", "viewer", "viewer_bot", "viewer_first_person"),
+    *("policy_files", "out", "ray", "viewer", "viewer_bot", "viewer_first_person"),
     *("accept_eula", "heap_mb", "chunk_workers", "instances_per_seed"),
     *("auth", "names", "rcon_password_file", "rcon_port", "join_gap_s"),
 }
 """Every other option keeps results apart, so that a new one is never pooled by oversight."""
+_OF_ONE_POLICY = ("weights", "code", "boats")
+"""None in an arm on which they have no bearing."""
 
 
 @dataclass(eq=False)
@@ -106,7 +110,10 @@ def _arms_of(source: Source) -> list[Arm]:
         if (key := (policy, backend, mover)) not in arms:
             played = {"backend": backend, "mover": mover, "rules_applied": True}
             digests = (each.digest for each in experiment.weights if each.policy == policy)
-            arms[key] = Arm(policy, options | played | {"weights": next(digests, None)}, [source])
+            file = experiment.policy_files.get(policy)
+            own = {"weights": next(digests, None), "code": file[1][:8] if file else None}
+            boats = experiment.boats if _could_row(experiment, policy, backend, mover) else None
+            arms[key] = Arm(policy, options | played | own | {"boats": boats}, [source])
         return arms[key]
 
     for policy in experiment.policies:
@@ -123,16 +130,24 @@ def _arms_of(source: Source) -> list[Arm]:
     return list(arms.values())
 
 
+def _could_row(experiment: Experiment, policy: str, backend: str, mover: str) -> bool:
+    may_edit = backend != "external" or experiment.allow_editing or experiment.rcon_password_file
+    may_ask = policy == "route" or policy not in BUILT_IN
+    return bool(may_ask and may_edit and backend != "sim" and mover == "runner")
+
+
 def _name(arms: Sequence[Arm]) -> None:
     """By the policy, and then by no more than what tells the arms apart."""
     first = arms[0].conditions
     differing = [key for key in first if any(arm.conditions[key] != first[key] for arm in arms)]
-    options = [key for key in differing if key not in ("backend", "mover", "weights")]
+    options = [key for key in differing if key not in ("backend", "mover", *_OF_ONE_POLICY)]
     kinds = Counter((arm.policy, str(arm.conditions)) for arm in arms)
     for arm in arms:
         words = [f"{key}={arm.conditions[key]}" for key in options]
-        if len({other.conditions["weights"] for other in arms if other.policy == arm.policy}) > 1:
-            words.append(f"weights={arm.conditions['weights']}")
+        for key in _OF_ONE_POLICY:
+            values = {other.conditions[key] for other in arms if other.policy == arm.policy}
+            if arm.conditions[key] is not None and len(values - {None}) > 1:
+                words.append(f"{key}={arm.conditions[key]}")
         if kinds[arm.policy, str(arm.conditions)] > 1:
             words.append(str(arm.sources[0].folder))
         arm.variant = ", ".join(words)

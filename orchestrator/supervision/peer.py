@@ -3,11 +3,11 @@
 import asyncio
 import math
 import os
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
-from orchestrator.errors import LostError
+from orchestrator.errors import LostError, UserError
 from orchestrator.supervision.child import Child
 from orchestrator.wire.channel import HUNG_UP, CallError, Channel
 from orchestrator.wire.message import Call, Done, Ping, ReplyT
@@ -15,12 +15,14 @@ from orchestrator.wire.message import Call, Done, Ping, ReplyT
 START_TIMEOUT_S = 120
 _BEAT_S = 0.5
 _CLEAN_UP_S = 2
+_MAX_HEARTBEAT_S = 86_400
 
 
 class Peer:
     def __init__(self, child: Child) -> None:
         self.child = child
         self.channel = Channel()
+        self._patience_s = _heartbeat_s()
 
     async def call(self, request: Call[ReplyT]) -> ReplyT:
         try:
@@ -53,17 +55,17 @@ class Peer:
 
     async def _fault(self, heartbeat: bool) -> str:
         """Wait until something is wrong with the child, and say what."""
-        patience_s = float(os.environ.get("BIOMEFLEET_HEARTBEAT_S", 20))
-        if not await self._within(self.channel.greeted, START_TIMEOUT_S):
+        patience_s, closed = self._patience_s, self.channel.closed
+        if not await done_within([self.channel.greeted, closed], START_TIMEOUT_S):
             return f"it did not start in {START_TIMEOUT_S} s"
-        while heartbeat and not self.channel.closed.done():
+        while heartbeat and not closed.done():
             reads = self.channel.reads
-            answered = await self._within(asyncio.ensure_future(self._ping()), patience_s)
+            answered = await done_within([asyncio.ensure_future(self._ping()), closed], patience_s)
             # When we are the slow one, the answer waits behind the child's other messages.
             if not answered and self.channel.reads == reads:
                 return f"it did not answer for {patience_s:g} s"
-            await asyncio.wait([self.channel.closed], timeout=2 * _BEAT_S)
-        reason = await asyncio.shield(self.channel.closed)
+            await asyncio.wait([closed], timeout=2 * _BEAT_S)
+        reason = await asyncio.shield(closed)
         if reason == HUNG_UP:  # It is most likely exiting, and its last words say more.
             await asyncio.wait([self.child.lost], timeout=4 * _BEAT_S)
         return reason
@@ -72,11 +74,25 @@ class Peer:
         with suppress(LostError):
             await self.channel.call(Ping())
 
-    async def _within(self, answer: asyncio.Future[None], patience_s: float) -> bool:
-        """Counted in short beats, so that time when we were suspended is not held against it."""
-        ends: list[asyncio.Future[Any]] = [answer, self.channel.closed]
-        for _ in range(math.ceil(patience_s / _BEAT_S)):
-            done, _ = await asyncio.wait(ends, timeout=_BEAT_S, return_when=asyncio.FIRST_COMPLETED)
-            if done:
-                return True
-        return False
+
+async def done_within(ends: Collection[asyncio.Future[Any]], patience_s: float) -> bool:
+    """Whether any is. Counted in short beats, so time when we were suspended counts for little."""
+    beats = math.ceil(patience_s / _BEAT_S)
+    for _ in range(beats):
+        done, _ = await asyncio.wait(
+            ends, timeout=patience_s / beats, return_when=asyncio.FIRST_COMPLETED
+        )
+        if done:
+            return True
+    return False
+
+
+def _heartbeat_s() -> float:
+    given = os.environ.get("BIOMEFLEET_HEARTBEAT_S") or "20"
+    with suppress(ValueError):
+        if 0 < float(given) <= _MAX_HEARTBEAT_S:
+            return float(given)
+    raise UserError(
+        f"BIOMEFLEET_HEARTBEAT_S must be seconds, above 0 and up to {_MAX_HEARTBEAT_S:,}, "
+        f"not {given[:40]!r}"
+    )

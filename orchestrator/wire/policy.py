@@ -3,12 +3,14 @@
 from typing import Literal
 
 from orchestrator.wire.message import Call, Done, Message
-from policies.protocol import Hop, Settings, Waypoints
+from policies.protocol import BoatStatus, Hop, Settings, Waypoints
 
 
 class Traits(Message):
     needs_whole_map: bool
     escapes_when_stuck: bool
+    file: str | None
+    """The one that the policy's name stands for."""
 
 
 class Load(Call[Traits]):
@@ -39,6 +41,7 @@ class Act(Call[Choice]):
     was_stuck: bool
     last_action: Hop | Waypoints | None
     stuck_actions: tuple[Hop | Waypoints, ...]
+    boat: BoatStatus
     trail: bytes
     """The float64 rows that are new since the last call."""
 

@@ -69,3 +69,10 @@ async def test_a_flood_of_output_is_drained(fake_fleet):
 
     assert result.termination == "budget"
     assert not events_of(run, "episode_lost")
+
+
+async def test_a_mistyped_heartbeat_is_refused_and_not_turned_off(fake_fleet, monkeypatch):
+    monkeypatch.setenv("BIOMEFLEET_HEARTBEAT_S", "20s")
+
+    with pytest.raises(UserError, match=r"BIOMEFLEET_HEARTBEAT_S must be seconds.*not '20s'"):
+        await fake_fleet.play()

@@ -1,9 +1,18 @@
 """A user's own policy, in its worker process."""
 
+import asyncio
+import time
+
 import psutil
 import pytest
 
 from orchestrator.errors import UserError
+from orchestrator.hosting.remote import MAX_OUTPUT_LETTERS
+from orchestrator.report.formats import Report
+from orchestrator.run import Run
+from orchestrator.store.files import EVENTS
+from orchestrator.supervision.peer import done_within
+from tests.support.fake_fleet import events_of, results_of
 
 POLICIES = """
 import os, time
@@ -39,6 +48,11 @@ class Babbles(Policy):
     def act(self, observation):
         return Waypoints(((float("nan"), 0),))
 
+class Floods(Policy):
+    def act(self, observation):
+        print("north?\\n" * 100_000)
+        raise ValueError("\\udce9" + "north? " * 100_000)
+
 class NoPolicy:
     pass
 """
@@ -65,6 +79,44 @@ async def test_a_bad_policy_fails_its_own_episode_and_no_other(fake_fleet):
     assert "inside the world border" in babbles.error
     commands = [" ".join(child.cmdline()) for child in psutil.Process().children()]
     assert not [command for command in commands if "hosting.worker" in command]
+
+
+async def test_a_policy_cannot_fill_the_disk_with_its_words(fake_fleet):
+    run, [result] = await fake_fleet.play(policies="mine.py:Floods")
+
+    assert result.error.startswith("ValueError:  north? north?")
+    assert len(result.error) < 1_500
+    assert len(events_of(run, "policy_output_cut")) == 1
+    assert (run.folder / EVENTS).stat().st_size < 1.1 * MAX_OUTPUT_LETTERS
+
+
+async def test_two_versions_of_a_policy_never_share_a_score(fake_fleet, tmp_path):
+    first = await fake_fleet.create(policies="mine:East", budget_s=30)
+    (tmp_path / "mine.py").write_text("half saved (")
+    with pytest.raises(UserError, match=r"mine\.py has changed"):
+        await first.finish(fake_fleet)
+    assert not results_of(first)
+
+    (tmp_path / "mine.py").write_text(POLICIES.replace("np.int64(2)", "6"))
+    second, _ = await fake_fleet.play(policies="mine:East", budget_s=30, seeds="2")
+    (tmp_path / "mine.py").write_text(POLICIES)
+    await Run(first.folder).finish(fake_fleet)
+
+    assert results_of(first)[0].figures == {"last": 2}
+    labels = [arm.label for arm in Report([first.folder, second.folder]).arms]
+    assert [label.startswith("mine:East (code=") for label in labels] == [True, True]
+
+
+async def test_time_when_we_were_suspended_is_not_held_against_a_policy():
+    loop = asyncio.get_running_loop()
+    answer = loop.create_future()
+
+    def suspend():
+        time.sleep(1.1)
+        loop.call_later(0.1, answer.set_result, None)
+
+    loop.call_soon(suspend)
+    assert await done_within([answer], 1)
 
 
 @pytest.mark.parametrize(
