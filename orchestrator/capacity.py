@@ -1,19 +1,35 @@
 """How much this machine can hold, and the queue for it."""
 
 import asyncio
+import math
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
+from pathlib import Path
 
 import psutil
 
 _BYTES_PER_CORE = 800 * 2**20
 """What a busy core's bridge, and its share of a server, grow to."""
+CGROUP = Path("/sys/fs/cgroup")
+"""A container sees all of its host's cores and memory, and finds its own limits only here."""
 
 
 def usable_cores() -> int:
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(1, min(allowed or 1, psutil.virtual_memory().available // _BYTES_PER_CORE))
+    cores = min(allowed or 1, usable_memory_bytes() // _BYTES_PER_CORE)
+    with suppress(OSError, ValueError):  # No limit is written as "max".
+        quota, period = map(int, (CGROUP / "cpu.max").read_text().split())
+        cores = min(cores, math.ceil(quota / period))
+    return max(1, cores)
+
+
+def usable_memory_bytes() -> int:
+    free = psutil.virtual_memory().available
+    with suppress(OSError, ValueError):
+        free = min(free, int((CGROUP / "memory.max").read_text()))
+    return free
 
 
 class Capacity:

@@ -7,9 +7,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 
-import psutil
-
-from orchestrator.capacity import usable_cores
+from orchestrator.capacity import usable_cores, usable_memory_bytes
 from orchestrator.conformance.suite import Verdict
 from orchestrator.home import cache_folder
 
@@ -25,7 +23,7 @@ def check_machine() -> Iterator[Verdict]:
     system = f"{platform.python_version()} on {platform.system()} {platform.machine()}"
     yield Verdict("python", True, system)
     yield Verdict("cores", True, f"{usable_cores()} of {os.cpu_count()} will be used")
-    yield _at_least("memory", psutil.virtual_memory().available / _GB, MIN_MEMORY_GB, "GB free")
+    yield _at_least("memory", usable_memory_bytes() / _GB, MIN_MEMORY_GB, "GB free")
     open_files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
     if open_files != resource.RLIM_INFINITY:
         yield _at_least("open files", open_files, MIN_OPEN_FILES, "allowed by ulimit -n")

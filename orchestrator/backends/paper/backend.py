@@ -17,6 +17,7 @@ from orchestrator.backends.live import LiveBackend
 from orchestrator.backends.paper.install import Installation, install_paper
 from orchestrator.backends.paper.server import PaperServer, launch_paper
 from orchestrator.bot import Bot
+from orchestrator.capacity import usable_memory_bytes
 from orchestrator.errors import LostError, UserError
 from orchestrator.events import Logger
 from orchestrator.experiment import Ticket
@@ -62,7 +63,7 @@ class Paper(LiveBackend):
     def __init__(self, fleet: Fleet, setup: Setup) -> None:
         super().__init__(fleet, setup)
         self._installation: Installation | None = None
-        self._memory_mb = psutil.virtual_memory().available // _MB
+        self._memory_mb = usable_memory_bytes() // _MB
         spare_cores = max(1, min(fleet.cores // 2, _MAX_DEFAULT_CHUNK_WORKERS))
         self._chunk_workers = setup.chunk_workers or spare_cores
 
@@ -95,7 +96,8 @@ class Paper(LiveBackend):
             "view_distance": setup.view_distance,
             "chunk_workers": self._chunk_workers,
         }
-        launch = partial(launch_paper, await self._installed(), setup.heap_mb, values, players, log)
+        welcome = [*players, *setup.guests]
+        launch = partial(launch_paper, await self._installed(), setup.heap_mb, values, welcome, log)
         async with aclosing(Pool(launch, 1, log)) as pool, pool.lease() as server:
             version = server.transcript.version or setup.paper_version
             venue = PaperVenue(
