@@ -59,6 +59,10 @@ class Queue:
             run = await Run.create(self._service.fleet, experiment, catalog.runs)
         finally:
             self._arriving -= 1
+        # A run whose folder was deleted to make room for this one would play on, out of reach.
+        for old in [each for each in self._entries.values() if each.pending]:
+            if old.folder == run.folder.resolve():
+                await self._stop(old)
         entry = catalog.enter(run.folder)
         try:
             await self._save()
@@ -76,10 +80,7 @@ class Queue:
             state = (await catalog.reading(catalog.status, run_id))["state"]
             why = "is played by another process" if state == "running" else f"is already {state}"
             raise RefusalError(HTTPStatus.CONFLICT, f"{run_id} {why}; there is nothing to cancel")
-        entry.state = "cancelled"
-        if task := self._tasks.get(run_id):
-            task.cancel("cancelled")
-            await asyncio.wait([task])
+        await self._stop(entry)
         await self._save()
 
     def advance(self) -> None:
@@ -112,6 +113,12 @@ class Queue:
             if entry.pending:
                 entry.state = "queued"
         await self._save()
+
+    async def _stop(self, entry: Entry) -> None:
+        entry.state = "cancelled"
+        if task := self._tasks.get(entry.id):
+            task.cancel("cancelled")
+            await asyncio.wait([task])
 
     def _make_room(self, task: asyncio.Task[None]) -> None:
         del self._tasks[task.get_name()]

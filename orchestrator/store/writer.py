@@ -28,7 +28,9 @@ _PACKAGES = ("biomefleet", "numpy", "numba", "pydantic", "uvloop")
 
 
 def check_unused(folder: Path) -> None:
-    if any((folder / name).exists() for name in (MANIFEST, EVENTS, EPISODES)):
+    with _writing(folder):
+        used = any((folder / name).exists() for name in (MANIFEST, EVENTS, EPISODES))
+    if used:
         raise UserError(
             f"{folder} already holds a run; name another --out, "
             f"or finish it with: biomefleet resume {folder}"

@@ -1,6 +1,7 @@
 import asyncio
 import io
 import json
+import shutil
 import stat
 
 import numpy as np
@@ -51,6 +52,7 @@ async def test_the_dashboards_link_shows_runs_but_cannot_submit(daemon):
 async def test_bad_requests_are_refused_in_words_and_leave_nothing(daemon, runs, tmp_path):
     assert "did you mean route" in await daemon.submit(policies="ruote", status=400)
     assert "unknown option" in await daemon.submit(bot=2, status=400)
+    assert "name too long" in await daemon.submit(out=str(runs / ("a" * 300)), status=400)
     for body in (b"{", b"[]", b"\xff", b"[" * 100_000):
         assert "body" in (await daemon.ask("POST", "/api/runs", data=body, status=400))["error"]
     large = io.BytesIO(b" " * (MAX_REQUEST_BYTES + 1))
@@ -104,6 +106,16 @@ async def test_a_reader_that_stalls_or_vanishes_holds_up_no_run(daemon, fake_fle
     assert daemon.service.streams == 1
     stalled.close()
     await until(lambda: daemon.service.streams == 0)
+
+
+async def test_a_run_ends_when_its_folder_is_deleted_and_given_to_another(daemon, fake_fleet, runs):
+    fake_fleet.plant("silence")
+    await daemon.submit(out=str(runs / "again"))
+    await until(lambda: not list(fake_fleet.faults.iterdir()))
+    shutil.rmtree(runs / "again")
+
+    _, end = await daemon.events(await daemon.submit(out=str(runs / "again"), seeds="2"))
+    assert (end["state"], end["finished"], fake_fleet.capacity.used) == ("finished", 1, 0)
 
 
 async def test_runs_share_the_machine_and_the_queue_has_a_limit(fake_fleet, runs):
