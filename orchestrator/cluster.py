@@ -106,7 +106,8 @@ async def play_on_cluster(
     here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
     ledger: Any = ray.remote(Ledger).options(num_cpus=0, scheduling_strategy=here).remote()
     task = ray.remote(play_share).options(num_cpus=cores, max_retries=experiment.attempts - 1)
-    tasks = [task.remote(experiment, share, cores, ledger) for share in shares]
+    shared: Any = ray.put(experiment)  # It lists every seed, and there is a task for each.
+    tasks = [task.remote(shared, share, cores, ledger) for share in shares]
 
     async def collect() -> None:
         left = len(tickets)

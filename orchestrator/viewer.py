@@ -17,7 +17,7 @@ async def install_viewer(fleet: Fleet) -> Path:
     folder = cache_folder() / "node" / _PACKAGE
 
     async def install() -> None:
-        fleet.log.info("installing", what="prismarine-viewer (about 400 MB)")
+        fleet.log.info("installing", what="prismarine-viewer (about 500 MB)")
         folder.mkdir()
         await npm((await fleet.node()).binary, folder, "install", "--prefix", str(folder), _PACKAGE)
         await drop_bedrock_data(folder)
