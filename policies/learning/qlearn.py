@@ -35,7 +35,7 @@ class QLearn(Policy):
         self._features = Features(weights.features)
 
     def act(self, observation: Observation) -> Hop:
-        return _HOPS[self._values.dot(self._features.of(observation)).argmax()]
+        return _HOPS[int(self._values.dot(self._features.of(observation)).argmax())]
 
 
 class QLearner(Learner):

@@ -69,7 +69,7 @@ class Herd:
         self._trails = np.empty((len(starts), budget_ticks // TICKS_PER_S + 1, 5))
         self._entries = np.full((len(starts), len(NAMES), 3), np.nan)
         self._bots["dice"], self._bots["rows"] = random_seeds, 1
-        self._status = self._bots["status"]
+        self._status, self._rows = self._bots["status"], self._bots["rows"]
         self._orders = self._bots[
             ["goal_x", "goal_z", "tolerance", "limit_s", "status", "until_biome"]
         ]
@@ -111,7 +111,7 @@ class Herd:
 
     def trail(self, index: int) -> Doubles:
         """Rows of (tick, x, y, z, biome), one a second."""
-        return self._trails[index, : self._bots["rows"][index]]
+        return self._trails[index, : self._rows[index]]
 
     def discoveries(self, index: int) -> list[tuple[int, int, float, float]]:
         """The (biome, tick, x, z) of each first entry, in order."""

@@ -4,9 +4,10 @@ A tile's row is one word, with bit n for column n. Plane p holds bit p of each c
 """
 
 from functools import cache
+from typing import Any
 
 import numpy as np
-from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
+from numba.cpython.unsafe import numbers
 from numpy.typing import NDArray
 
 from biome.kernels import inner, kernel
@@ -25,6 +26,9 @@ _ROWS = _WORDS * TILE_CELLS
 _FAR = 1 << 40
 _BIOMES = len(NAMES)
 
+leading_zeros: Any = numbers.leading_zeros
+trailing_zeros: Any = numbers.trailing_zeros
+
 Words = NDArray[np.uint64]
 
 
@@ -35,7 +39,7 @@ def planes_of(tile: NDArray[np.uint8]) -> tuple[Words, int]:
     return _packed(bits)[..., 0], sum(1 << biome for biome in present)
 
 
-def _packed(bits: NDArray[np.uint8] | NDArray[np.bool_]) -> Words:
+def _packed(bits: NDArray[np.integer | np.bool_]) -> Words:
     return np.packbits(bits, axis=-1, bitorder="little").view(np.uint64)
 
 

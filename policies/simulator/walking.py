@@ -34,6 +34,12 @@ Doubles = NDArray[np.float64]
 
 
 @inner
+def _cell(blocks: float) -> int:
+    """`//` on floats would call fmod, at many times the cost."""
+    return math.floor(blocks / CELL_BLOCKS)
+
+
+@inner
 def _uniform(bot: np.void) -> float:
     """SplitMix64, in (0, 1). Each bot has its own, so none depends on the others."""
     bot["dice"] += np.uint64(0x9E3779B97F4A7C15)
@@ -56,7 +62,7 @@ def _set_out(bot: np.void, delays: Delays) -> float:
     normal = math.sqrt(-2 * math.log(_uniform(bot))) * math.cos(math.tau * _uniform(bot))
     bot["slowness"] = delays.slowness * math.exp(delays.spread * (normal - delays.spread / 2))
     bot["clear_blocks"] = -math.log(_uniform(bot)) / delays.stuck_per_block
-    return delays.start_s + delays.about_turn_s * turn
+    return float(delays.start_s + delays.about_turn_s * turn)
 
 
 @inner
@@ -95,7 +101,7 @@ def walk(
     for index in range(len(bots)):
         bot, trail = bots[index], trails[index]
         while bot["status"] >= SETTING_OUT:
-            x, z = int(bot["x"] // CELL_BLOCKS) - left, int(bot["z"] // CELL_BLOCKS) - top
+            x, z = _cell(bot["x"]) - left, _cell(bot["z"]) - top
             for corner in range(4):
                 column = (x + corner % 2 * 4 - 2) // TILE_CELLS
                 row = (z + corner // 2 * 4 - 2) // TILE_CELLS
@@ -114,8 +120,8 @@ def walk(
                 bot["status"] = FOUND if biome == bot["until_biome"] else ARRIVED
                 break
             stretch = min(SAMPLE_BLOCKS, blocks)
-            far_x = int((bot["x"] + bot["heading_x"] * stretch) // CELL_BLOCKS) - left
-            far_z = int((bot["z"] + bot["heading_z"] * stretch) // CELL_BLOCKS) - top
+            far_x = _cell(bot["x"] + bot["heading_x"] * stretch) - left
+            far_z = _cell(bot["z"] + bot["heading_z"] * stretch) - top
             bot["clear_blocks"] -= stretch
             if bot["clear_blocks"] < 0 or UNKNOWN in (biome, biomes[far_z, far_x]):
                 if _wait(bot, delays.stuck_s, budget_s, trail, biome):
@@ -133,7 +139,7 @@ def walk(
                 stretch, blocks = stretch - step, blocks - step
                 bot["x"] += bot["heading_x"] * step
                 bot["z"] += bot["heading_z"] * step
-                x, z = int(bot["x"] // CELL_BLOCKS) - left, int(bot["z"] // CELL_BLOCKS) - top
+                x, z = _cell(bot["x"]) - left, _cell(bot["z"]) - top
                 biome, bot["y"] = biomes[z, x], max(heights[z, x], WATER_LEVEL)
                 if biome != UNKNOWN and not bot["visited"] >> biome & 1:
                     bot["visited"] |= 1 << biome

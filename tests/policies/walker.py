@@ -45,8 +45,9 @@ class Walker:
         left = int(self.budget_s * TICKS_PER_S) - tick
         last = self.actions[-1] if self.actions else None
         visited, trail = frozenset(self.visited), np.array(self.trail, float)
+        stuck = (last,) if self.was_stuck else ()
         return Observation(
-            self.x, 64, self.z, tick, left, visited, self.was_stuck, last, trail, self.atlas
+            self.x, 64, self.z, tick, left, visited, self.was_stuck, last, trail, self.atlas, stuck
         )
 
     def play(self):
