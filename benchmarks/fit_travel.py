@@ -105,9 +105,8 @@ def measured(folders: Sequence[Path]) -> list[Chord]:
             if result.policy in POLICIES and result.seed is not None:
                 found += chords(result, World(result.seed))
     if len({chord.seed for chord in found}) < FOLDS:
-        raise UserError(
-            f"too little to fit; run {' or '.join(POLICIES)} with --no-boats on {FOLDS} seeds or more"
-        )
+        policies = " or ".join(POLICIES)
+        raise UserError(f"too little to fit; run {policies} on foot, on {FOLDS} seeds or more")
     return found
 
 

@@ -171,6 +171,7 @@ export class Boatman implements Mover {
       new Helm(body, seat.boat, this.#waters),
     ]
     this.#crossing = { entity, helm, corrections: body.corrections, rebuffs: 0 }
+    this.#slipway.launched(this.#waypoints[0])
     helm.steer(this.#waypoints)
   }
 

@@ -2,7 +2,7 @@
 import type { Body } from '../body/body.ts'
 import type { Boat } from '../game/boat.ts'
 import type { Waypoint } from '../movers/mover.ts'
-import { blocksBetween, type Spot, type Stage, type Waters } from './waters.ts'
+import { blocksBetween, RADIUS, type Spot, type Stage, type Waters } from './waters.ts'
 
 const FRESH_BLOCKS = 14
 const AIM_TICKS = 3
@@ -11,6 +11,8 @@ const LANDING_BLOCKS = 1.6
 const BANK_STAGES = 3
 const STALL_TICKS = 50
 const STALL_BLOCKS = 1.5
+/** A boat that has come no nearer to its waypoint for so long is going in circles. */
+const PATIENCE_TICKS = 200
 /** With the keys let go, a boat turns on by this many times its spin. */
 const COASTING_TICKS = 9
 /** Half of what one press of a key turns it in the end. */
@@ -31,6 +33,7 @@ export class Helm {
   #aim: Spot = { x: 0, z: 0 }
   #aimTick = 0
   #mark: Spot & { tick: number }
+  #nearest = { blocks: Infinity, tick: 0 }
 
   constructor(body: Body, boat: Boat, waters: Waters) {
     this.#body = body
@@ -43,15 +46,22 @@ export class Helm {
   steer([goal, onward]: readonly Waypoint[]): boolean {
     const boat = this.#boat
     const { tick } = this.#body
-    if (goal !== this.#goal) this.#mark.tick = tick
-    if (goal !== this.#goal || blocksBetween(boat, this.#plannedAt) > FRESH_BLOCKS) {
-      this.#plan(goal, onward !== undefined)
+    if (goal !== this.#goal) {
+      this.#mark.tick = tick
+      this.#nearest.blocks = Infinity
     }
+    if (goal !== this.#goal || this.#isStale(goal)) this.#plan(goal, onward !== undefined)
     if (tick >= this.#aimTick) this.#takeAim()
     const toBank = this.bank ? blocksBetween(boat, this.bank) : Infinity
-    if (toBank < LANDING_BLOCKS * (boat.hitWall ? 2 : 1) || this.#isStalled()) return false
+    if (toBank < LANDING_BLOCKS * (boat.hitWall ? 2 : 1) || this.#isStalled(goal)) return false
     this.#row()
     return true
+  }
+
+  /** A way that leads aside or back is followed until it has gained ground. */
+  #isStale(goal: Waypoint): boolean {
+    const gain = blocksBetween(this.#plannedAt, goal) - blocksBetween(this.#boat, goal)
+    return gain > FRESH_BLOCKS || blocksBetween(this.#boat, this.#plannedAt) > RADIUS - 6
   }
 
   #plan(goal: Waypoint, goesOn: boolean): void {
@@ -88,13 +98,14 @@ export class Helm {
     this.#aimTick = this.#body.tick + AIM_TICKS
   }
 
-  #isStalled(): boolean {
+  #isStalled(goal: Waypoint): boolean {
     const { x, z } = this.#boat
     const { tick, grid } = this.#body
-    if (blocksBetween(this.#boat, this.#mark) > STALL_BLOCKS || !grid.covers(x, z, 1)) {
-      this.#mark = { x, z, tick }
-    }
-    return tick - this.#mark.tick > STALL_TICKS
+    const waiting = !grid.covers(x, z, 1)
+    const blocks = blocksBetween(this.#boat, goal)
+    if (waiting || blocksBetween(this.#boat, this.#mark) > STALL_BLOCKS) this.#mark = { x, z, tick }
+    if (waiting || blocks < this.#nearest.blocks - STALL_BLOCKS) this.#nearest = { blocks, tick }
+    return tick - this.#mark.tick > STALL_TICKS || tick - this.#nearest.tick > PATIENCE_TICKS
   }
 
   /** A boat slides, so it is pointed along the change of velocity that is wanted. */

@@ -22,10 +22,14 @@ const NEAR_BLOCKS = 5
 /** The boat is put down facing the stage that comes so long after the launch. */
 const AHEAD_STAGES = 8
 
+/** Each launch for a waypoint must be so much nearer to it than the last, which rules out loops. */
+const GAIN_BLOCKS = 6
+
 export class Slipway {
   readonly #body: Body
   readonly #waters: Waters
   #plan: { goal: Waypoint; from: Spot; launch?: Spot; toward?: Spot } | undefined
+  #last: { goal: Waypoint; blocks: number } | undefined
 
   constructor(body: Body, waters: Waters) {
     this.#body = body
@@ -38,10 +42,17 @@ export class Slipway {
     this.#plan = { goal, from: { x, z } }
   }
 
+  launched(goal: Waypoint): void {
+    this.#last = { goal, blocks: blocksBetween(this.#body.player, goal) }
+  }
+
   /** The place to launch toward, if now is the time. */
   due([goal, onward]: readonly Waypoint[]): Spot | undefined {
     const { player } = this.#body
     const waters = this.#waters
+    const last = this.#last
+    if (last?.goal === goal && blocksBetween(player, goal) > last.blocks - GAIN_BLOCKS)
+      return undefined
     let plan = this.#plan
     const fresh = plan?.launch ? FRESH_BLOCKS.wet : FRESH_BLOCKS.dry
     if (plan?.goal !== goal || blocksBetween(player, plan.from) > fresh) {

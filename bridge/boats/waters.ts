@@ -12,6 +12,8 @@ const [ROOMY, TIGHT] = [1, 2]
 /** Ticks per block: by boat, and on foot by the kind of column. */
 const ROWING_PACE = 2.5
 const FOOT_PACES = [0, 5.1, 3.3, 5]
+/** Beyond the rim. It is high, since a plan that counted on water there would never land. */
+const FAR_PACE = 5
 const LAUNCH_TICKS = 10
 const LANDING_TICKS = 22
 /** A boat that is already near the bank may stay so for this far. */
@@ -90,6 +92,7 @@ export class Waters {
       Math.sqrt(((cell % SIDE) - goalX) ** 2 + (Math.floor(cell / SIDE) - goalZ) ** 2)
     const start = (CELLS >> 1) + (afloat ? CELLS : 0)
     const within = Math.max(0.75, goal.tolerance - 1)
+    const beyond = left(CELLS >> 1) - RADIUS + 1
     const reach = (node: number, parent: number, time: number) => {
       if (time >= ticks[node] || closed[node]) return
       ticks[node] = time
@@ -108,10 +111,12 @@ export class Waters {
       const least = time + ROWING_PACE * left(cell)
       if (least >= bestTicks) break
       const atRim = this.#fromCentre(cell) >= RADIUS - 1
-      if (atRim || left(cell) <= within) {
+      const arrived = left(cell) <= within
+      if (atRim || arrived) {
+        const aside = arrived ? 0 : (FAR_PACE - ROWING_PACE) * (left(cell) - Math.max(0, beyond))
         const swimsOn = !rowing && (atRim || goesOn) && this.#kind(cell) === OPEN
         const mayLand = rowing && !atRim && !goesOn
-        const total = least + (swimsOn ? LANDING_TICKS : mayLand ? LANDING_TICKS / 2 : 0)
+        const total = least + aside + (swimsOn ? LANDING_TICKS : mayLand ? LANDING_TICKS / 2 : 0)
         if (total < bestTicks) [best, bestTicks] = [node, total]
         continue
       }
