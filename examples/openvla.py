@@ -1,6 +1,6 @@
 """Drive a bot with OpenVLA, which gives one action at a time, a few times a second.
 
-    pip install torch accelerate transformers==4.40.1 timm==0.9.10 tokenizers==0.19.1
+    pip install torch torchvision accelerate transformers==4.40.1 timm==0.9.10 tokenizers==0.19.1
     python examples/openvla.py "walk to the tree"
 
 NOT RUN WITH THE REAL WEIGHTS, which need a GPU with 16 GB and run code from the model's repository.
@@ -23,7 +23,7 @@ Model = Callable[[Image.Image], NDArray[np.float64]]
 
 DATASET = "bridge_orig"
 FULL_REACH_METRES = 0.03
-"""About the longest step of that data set's arm."""
+"""A step of the hand this long is a walk at full speed."""
 
 
 def load(name: str, task: str, device: str) -> Model:

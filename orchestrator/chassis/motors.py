@@ -88,7 +88,7 @@ def _with_presses(tick: Input, starting: Sequence[Input]) -> Input:
 
 
 def _pressed(name: str, given: object) -> bool:
-    return numbers(name, given, ())[0] >= _PRESSED
+    return given if isinstance(given, bool) else numbers(name, given, ())[0] >= _PRESSED
 
 
 def _extras(metadata: Mapping[str, Any] | None) -> dict[str, Any]:

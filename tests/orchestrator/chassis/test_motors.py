@@ -1,10 +1,13 @@
 import math
+import runpy
 from itertools import pairwise
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from orchestrator.chassis import Action, MinecraftChassis
+from orchestrator.chassis import Action, MinecraftChassis, Obs
 from orchestrator.chassis.motors import input_of, resample
 from orchestrator.errors import UserError
 
@@ -104,3 +107,16 @@ def test_a_bad_argument_is_refused_before_anything_starts(
         monkeypatch.setenv(name, value)
     with pytest.raises((ValueError, UserError), match=complaint):
         MinecraftChassis(**options)
+
+
+def test_the_lerobot_keys_reach_a_policy_and_come_back_as_an_action():
+    plug_in = Path(__file__).parents[3] / "examples" / "lerobot_robot_biomefleet"
+    features = SimpleNamespace(**runpy.run_path(plug_in / plug_in.name / "features.py"))
+    state = features.flatten(Obs(np.zeros((2, 2, 3)), np.arange(7, dtype=np.float32), 1.0))
+    del state[features.CAMERA]
+
+    assert all(key.endswith((".pos", ".vel")) for key in (*state, *features.ACTION_KEYS))
+    action = features.action_of(features.complete(state | {"back.vel": -1}, {}))
+    assert (action.delta, action.head_rotation, action.grasp) == ((0, -1), (2, 3), 0)
+    with pytest.raises(ValueError, match=r"did you mean back\.vel"):
+        features.complete({"back.vl": 1}, {})
