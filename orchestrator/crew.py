@@ -82,6 +82,8 @@ class Crew:
     fleet: Fleet
     venue: Venue
     landscape: Landscape | None = None
+    starts: Sequence[Point] = ()
+    """One for each of the venue's players."""
     bots: list[LiveBot] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -149,20 +151,22 @@ async def open_crew(
     setup: Setup,
     bots: int = 1,
     *,
+    seats: int = 0,
     seed: int | None = None,
     kit: Mapping[str, int] | None = None,
     landscape: Landscape | None = None,
     log: Logger | None = None,
 ) -> AsyncIterator[Crew]:
-    """So many bots side by side on the dry land nearest the origin, each with the kit."""
+    """So many bots side by side on the dry land nearest the origin, each with the kit. With
+    more seats than bots, others can join later."""
     backend, landscape, (x, z), random_seed = await find_site(fleet, setup, seed, landscape)
     starts = [
         (x + _SPACING_BLOCKS * (n % _ROW_BOTS), z + _SPACING_BLOCKS * (n // _ROW_BOTS))
-        for n in range(bots)
+        for n in range(max(bots, seats))
     ]
     async with backend.arena(landscape, starts, random_seed) as venue, AsyncExitStack() as members:
-        crew = Crew(fleet, venue, landscape)
-        for index, start in enumerate(starts):
+        crew = Crew(fleet, venue, landscape, starts)
+        for index, start in enumerate(starts[:bots]):
             await members.enter_async_context(
                 crew.member(index, start, kit or {}, log or fleet.log)
             )

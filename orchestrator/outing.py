@@ -65,11 +65,14 @@ class Outing(Setup):
 
         kit, mobs = self.kit_in(lore), self.mobs_in(lore)
         async with open_crew(fleet, self, self.bots, seed=self.seed, kit=kit) as crew:
-            if mobs or self.difficulty:
-                await crew.command(f"difficulty {self.difficulty or 'normal'}")
-            if mobs:
-                await _summon(crew, [mob for mob, count in mobs.items() for _ in range(count)])
+            await self.set_scene(crew, mobs)
             yield crew
+
+    async def set_scene(self, crew: "Crew", mobs: dict[str, int]) -> None:
+        if mobs or self.difficulty:
+            await crew.command(f"difficulty {self.difficulty or 'normal'}")
+        if mobs:
+            await _summon(crew, [mob for mob, count in mobs.items() for _ in range(count)])
 
 
 def _counts(flag: str, text: str, known: Collection[str], kind: str) -> dict[str, int]:

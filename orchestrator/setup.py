@@ -57,6 +57,11 @@ class Setup(Options):
     def lockstep(self) -> bool:
         return self.backend == "embedded" and not self.realtime
 
+    @property
+    def guests(self) -> tuple[str, ...]:
+        """The people whom a server that we start lets in, beside the bots."""
+        return ()
+
     @field_validator("paper_version", mode="before")
     @classmethod
     def _check_paper_version(cls, given: object) -> str:

@@ -38,6 +38,7 @@ export function skillCalls(
     attend: (request: wire.Attend) => worker(request).attend(request.attended),
     perform: (request: wire.Perform) => worker(request).perform(request),
     cancel: (request: wire.Cancel) => worker(request).cancel(),
+    say: (request: wire.Say) => worker(request).say(request.text),
     catch_up: (request: wire.CatchUp) => worker(request).catchUp(),
     observe: (request: wire.Observe) => ({ state: worker(request).senses.state() }),
     read_blocks: (request: wire.ReadBlocks) => worker(request).senses.readBlocks(request),

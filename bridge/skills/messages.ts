@@ -144,6 +144,11 @@ export interface Entities {
   entities: Entity[]
 }
 
+export interface Say {
+  bot: string
+  text: string
+}
+
 export interface Heard {
   bot: string
   player: string

@@ -51,6 +51,10 @@ export class Worker {
     return { acted: { outcome, reason, ...edits, state: this.senses.state() } }
   }
 
+  say(text: string): void {
+    say(this.#body.bot, text)
+  }
+
   cancel(): void {
     this.#body.interrupt('cancelled')
   }

@@ -68,7 +68,7 @@ class Embedded(LiveBackend):
             world=world,
             terrain=landscape.key,
             biomes=list(NAMES),
-            players=players,
+            players=[*players, *self.setup.guests],
             random_seed=str(random_seed),
         )
         async with self.servers.lease() as server:

@@ -23,6 +23,9 @@ COMMANDS = {
     "tail": "print a run's events, and follow them",
     "cancel": "stop one of the daemon's runs",
     "do": "have bots carry out a list of tasks: gather, craft, mine, attack, build",
+    "tell": "give a bot an order in plain words, through a language model",
+    "bots": "list, spawn, stop and remove the bots that the daemon keeps",
+    "score": "score a language model on 20 orders, by what the world then shows",
     "map": "draw a seed's biomes as a PNG, or save them as an .npz",
     "doctor": "check this machine, and that a backend's server and the bots agree",
 }

@@ -10,13 +10,20 @@ from aiohttp import web
 from orchestrator.daemon.address import Address
 from orchestrator.daemon.guard import GUARD, MAX_REQUEST_BYTES, VIEW, Guard
 from orchestrator.daemon.queue import QUEUE, Queue
-from orchestrator.daemon.routes import dashboard, events, health, maps, queueing, runs
+from orchestrator.daemon.routes import bots, dashboard, events, health, maps, queueing, runs
 from orchestrator.daemon.service import SERVICE, Service
 from orchestrator.errors import UserError
 
-DASHBOARD_ROUTES = (health.routes, runs.routes, events.routes, maps.routes, queueing.cancelling)
+DASHBOARD_ROUTES = (
+    health.routes,
+    runs.routes,
+    events.routes,
+    maps.routes,
+    queueing.cancelling,
+    bots.routes,
+)
 """Open to the token, and to the dashboard's link."""
-TOKEN_ROUTES = (queueing.submitting,)
+TOKEN_ROUTES = (queueing.submitting, bots.configuring)
 """Open to the token alone. A route that can run a caller's code belongs here."""
 
 _HEADERS = {

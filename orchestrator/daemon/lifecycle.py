@@ -4,11 +4,12 @@ import asyncio
 import json
 import os
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import aclosing, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from orchestrator.agent.keeper import Keeper
 from orchestrator.daemon import address as files
 from orchestrator.daemon import ledger
 from orchestrator.daemon.address import Address
@@ -16,6 +17,7 @@ from orchestrator.daemon.app import build_app, serving
 from orchestrator.daemon.catalog import Catalog
 from orchestrator.daemon.guard import Guard
 from orchestrator.daemon.queue import Queue
+from orchestrator.daemon.routes.bots import KEEPER
 from orchestrator.daemon.service import Service
 from orchestrator.daemon.settings import DaemonSettings
 from orchestrator.daemon.warmth import keep_warm
@@ -47,7 +49,8 @@ async def open_daemon(
         queue = Queue(service, state / ledger.QUEUE, settings.max_queued)
         guard = Guard(settings.host, (settings.allow_host or "").replace(",", " ").split())
         app = build_app(service, guard, queue)
-        async with serving(app, settings.host, settings.port) as address:
+        app[KEEPER] = keeper = Keeper(fleet, settings)
+        async with aclosing(keeper), serving(app, settings.host, settings.port) as address:
             _announce(state, address, guard.token)
             queue.advance()
             try:

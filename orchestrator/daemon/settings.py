@@ -4,10 +4,13 @@ from pathlib import Path
 
 from pydantic import Field
 
-from orchestrator.options import Options, UserPath
+from orchestrator.agent.options import ModelOptions
+from orchestrator.options import UserPath
 
 
-class DaemonSettings(Options):
+class DaemonSettings(ModelOptions):
+    """The model is for the bots that it keeps, where `tell` names none."""
+
     port: int = Field(0, ge=0, le=65_535, description="0 takes any free port")
     host: str = Field("127.0.0.1", min_length=1, description="the address to listen on")
     allow_host: str | None = Field(

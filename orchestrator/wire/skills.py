@@ -95,6 +95,13 @@ class ListEntities(Call[Entities]):
     radius: float
 
 
+class Say(Call[Done]):
+    """Send a line of chat at once, whatever the bot is doing."""
+
+    bot: str
+    text: str
+
+
 class Heard(Message):
     """Event: a player's chat. The name comes from the sender's id, never from the text."""
 

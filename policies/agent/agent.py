@@ -26,6 +26,9 @@ _REMEMBERED_ORDERS = 5
 _REMEMBERED_ROUNDS = 12
 _OUTCOME_CHARACTERS = 600
 
+Outcome = tuple[str, str | None]
+"""The reply, and the error if there is one."""
+
 
 class Agent:
     """One order at a time. The model sees through the first bot, and all of them take each task."""
@@ -38,28 +41,31 @@ class Agent:
 
     async def carry_out(self, order: Order) -> None:
         """The order holds its progress and its outcome. Cancel the task to stop it."""
-        self._remarks = Remarks()
         mind = Mind(
             self._means, Counsel(self._means.model, self._means.budget, order), self._remarks
         )
         errand = _Errand(self.team, mind, "".join(self._earlier))
+        # In a team, a bot that has done its share must not hold the world for the others.
+        attention = self.team[0].attention() if len(self.team) == 1 else nullcontext()
         try:
-            # In a team, a bot that has done its share must not hold the world for the others.
-            async with self.team[0].attention() if len(self.team) == 1 else nullcontext():
-                while order.ok is None:
+            async with attention:
+                outcome = None
+                while not outcome:
                     try:
                         async with self._hands, self._remarks.listening():
-                            await errand.go_round()
+                            outcome = await errand.go_round()
                     except RemarkError as remark:
+                        outcome = None
                         errand.hear(str(remark))
+                self._close(order, *outcome)
         except OrderError as error:
-            order.end("", str(error))
-        except asyncio.CancelledError:
-            order.end("", "the order was stopped")
+            self._close(order, "", str(error))
+        except BaseException as error:
+            stopped = isinstance(error, asyncio.CancelledError)
+            self._close(
+                order, "", "the order was stopped" if stopped else str(error) or repr(error)
+            )
             raise
-        finally:
-            order.inventory = sum((Counter(bot.state.inventory) for bot in self.team), Counter())
-            self._earlier.append(f"Earlier order: {order.words}\nYour reply: {order.reply}\n")
 
     def interrupt(self, words: str) -> None:
         """A running script is rewritten. Any other task stops, and the planner decides again."""
@@ -68,9 +74,17 @@ class Agent:
     @asynccontextmanager
     async def handed_over(self) -> AsyncIterator[None]:
         """Inside, the agent leaves the bot alone. Afterwards it takes its order up again."""
-        self._remarks.add("A person steered the bot for a while.", to_planner=True)
+        if self._hands.locked():
+            self._remarks.add("A person steered the bot for a while.", to_planner=True)
         async with self._hands:
             yield
+
+    def _close(self, order: Order, reply: str, error: str | None) -> None:
+        if order.ok is None:
+            order.inventory = sum((Counter(bot.state.inventory) for bot in self.team), Counter())
+            order.end(reply, error)
+            self._earlier.append(f"Earlier order: {order.words}\nYour reply: {order.reply}\n")
+            self._remarks = Remarks()
 
 
 class _Errand:
@@ -84,14 +98,13 @@ class _Errand:
         self._warned = False
 
     def hear(self, remark: str) -> None:
-        self._order.ok = None
         self._order.note(remark)
         if self._rounds:
             self._rounds[-1][2].append(remark)
         else:
-            self._order.words += f"\n{remark}"
+            self._order.remarks.append(remark)
 
-    async def go_round(self) -> None:
+    async def go_round(self) -> Outcome | None:
         order = self._order
         messages = await self._messages()
         read = partial(read_decision, lore=self._bot.lore, skills=ACTIONS)
@@ -105,11 +118,11 @@ class _Errand:
         steps = [_step(task) for task in decision.plan.tasks]
         order.tasks += steps
         self._rounds.append((said, steps, []))
-        if steps:
-            order.note(f"plan: {order.plan}")
-            await self._act(decision.plan.tasks, steps)
-        else:
-            self._conclude(decision)
+        if not steps:
+            return self._conclude(decision)
+        order.note(f"plan: {order.plan}")
+        await self._act(decision.plan.tasks, steps)
+        return None
 
     async def _messages(self) -> list[Message]:
         """Only the last one describes the world, so a long order's prompts stay short."""
@@ -119,7 +132,7 @@ class _Errand:
         scripts = (await self._mind.means.library.scripts()).values()
         giver = f" from the player {order.commander}" if order.commander else ""
         team = f"You lead {len(self._team)} bots, and each takes every task.\n"
-        opening = f"{team * (len(self._team) > 1)}{self._earlier}Order{giver}: {order.words}"
+        opening = f"{team * (len(self._team) > 1)}{self._earlier}Order{giver}: {order.in_full}"
         messages = [Message("system", prompts.planner(ACTIONS, scripts)), Message("user", opening)]
         for number, (said, steps, heard) in enumerate(self._rounds, -len(self._rounds)):
             lines = [f"- {step}: {step.state}. {step.outcome}".strip() for step in steps]
@@ -163,20 +176,20 @@ class _Errand:
         step.outcome = "; ".join(reasons or values).replace("{}", "")[:_OUTCOME_CHARACTERS]
         order.note(f"{step}: {step.state} {step.outcome}")
 
-    def _conclude(self, decision: Decision) -> None:
+    def _conclude(self, decision: Decision) -> Outcome | None:
         """Success is what the world and the last tasks show, whatever the model claims."""
         order = self._order
         unmet = ", ".join(each.goal for each in order.subgoals if each.check and not each.done)
         if unmet and not (decision.gave_up or self._warned):
             self._warned = True
             self.hear(f"The world shows that these are not reached: {unmet}. Go on, or give up.")
-            return
+            return None
         last = next((steps for _, steps, _ in reversed(self._rounds) if steps), [])
         deeds = [step for step in order.tasks if step.action != "say" and step.state != "skipped"]
         faults = [f"{s} failed: {s.outcome}" for s in (*deeds[-1:], *last) if s.state == "failed"]
         faults += [f"not reached: {unmet}"] * bool(unmet)
         faults += ["the model gave up"] * decision.gave_up
-        order.end(decision.reply, faults[0] if faults else None)
+        return (decision.reply, faults[0] if faults else None)
 
     def _check_alive(self) -> None:
         if self._bot.state.health <= 0:

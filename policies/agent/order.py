@@ -6,7 +6,6 @@ from pydantic import BaseModel, Field
 
 from policies.agent.subgoals import Subgoal
 
-MAX_ORDER_CHARACTERS = 2_000
 _KEPT_NOTES = 200
 
 Purpose = Literal["plan", "write", "judge"]
@@ -43,6 +42,8 @@ class Attempt(BaseModel):
 class Order(BaseModel):
     id: int = 1
     words: str
+    remarks: list[str] = []
+    """What was said since, which holds for the rest of the order."""
     commander: str | None = None
     ok: bool | None = None
     """None until it has ended."""
@@ -61,6 +62,10 @@ class Order(BaseModel):
     @property
     def tokens(self) -> int:
         return sum(call.prompt_tokens + call.completion_tokens for call in self.calls)
+
+    @property
+    def in_full(self) -> str:
+        return "\n".join([self.words, *self.remarks])
 
     def note(self, text: str) -> None:
         number = next(reversed(self.notes), 0) + 1

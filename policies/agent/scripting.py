@@ -58,11 +58,10 @@ class _OfScript(MindfulSkill):
     ) -> Ran:
         """Run, and rewrite after each failure or remark, until it works."""
         mind, order = self._mind, self._mind.counsel.order
-        purpose = f"The order: {order.words}\nThe script's job: {description}\n"
-        purpose += f"This time args is {json.dumps(args)}."
+        brief = f"The script's job: {description}\nThis time args is {json.dumps(args)}."
         code, failures = saved, 0
         while True:
-            attempt = None
+            attempt, purpose = None, f"The order: {order.in_full}\n{brief}"
             try:
                 async with mind.remarks.listening():
                     code = code or await self._write(job, purpose)
@@ -75,8 +74,7 @@ class _OfScript(MindfulSkill):
                 break
             except RemarkError as remark:
                 fault = str(remark)
-                purpose += f"\n{remark}"
-                order.words += f"\n{remark}"
+                order.remarks.append(fault)
             except ScriptError as error:
                 fault, failures = str(error), failures + 1
             if attempt:

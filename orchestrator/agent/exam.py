@@ -1,0 +1,73 @@
+"""Scoring a model: each trial in a fresh world, with a library of its own."""
+
+import asyncio
+import dataclasses
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from orchestrator.agent.library import FolderLibrary
+from orchestrator.agent.trials import YARD, Aftermath, Trial, box, ground
+from orchestrator.crew import open_crew
+from orchestrator.errors import UserError, first_of
+from orchestrator.fleet import Fleet
+from orchestrator.landscape import Landscape
+from orchestrator.setup import Setup
+from orchestrator.wire.server import GetBox, GetEntities, GetPlayer
+from policies.agent.agent import Agent
+from policies.agent.mind import Means
+from policies.agent.order import Order
+
+
+class Mark(BaseModel):
+    name: str
+    passed: bool
+    calls: int
+    tokens: int
+    order: Order
+
+
+async def sit_exam(
+    fleet: Fleet, means: Means, trials: Sequence[Trial], at_once: int, show: Callable[[Mark], None]
+) -> list[Mark]:
+    terrain, seats = ground(), asyncio.Semaphore(at_once)
+    landscape = Landscape("the trials' ground", 0, terrain, terrain)
+
+    async def sit(trial: Trial) -> Mark:
+        async with seats:
+            with tempfile.TemporaryDirectory() as folder:
+                library = FolderLibrary(Path(folder), fleet.log)
+                own = dataclasses.replace(means, atlas=terrain, library=library)
+                show(mark := await _attempt(fleet, own, landscape, trial))
+        return mark
+
+    try:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(sit(trial)) for trial in trials]
+    except ExceptionGroup as errors:
+        raise first_of(errors) from None
+    return [task.result() for task in tasks]
+
+
+async def _attempt(fleet: Fleet, means: Means, landscape: Landscape, trial: Trial) -> Mark:
+    async with open_crew(fleet, Setup(), kit=trial.kit, landscape=landscape) as crew:
+        if trial.commands:
+            await crew.command(*trial.commands)
+        await Agent(crew.bots, means).carry_out(order := Order(words=trial.words))
+        if order.calls and order.calls[-1].fault == order.error and order.error:
+            raise UserError(f"{order.error}. There is no score, since the server failed")
+        server, world = crew.venue.server, crew.venue.world
+        assert server
+        assert world
+        await crew.bots[0].catch_up()
+        blocks = await server.call(GetBox(world=world, low=YARD[0], high=YARD[1]))
+        aftermath = Aftermath(
+            await server.call(GetPlayer(player=crew.bots[0].name)),
+            dict(zip(box(*YARD), blocks.names, strict=True)),
+            (await server.call(GetEntities(world=world))).entities,
+            order.reply if order.ok else "",
+        )
+    passed, calls = trial.passed(aftermath), len(order.calls)
+    return Mark(name=trial.name, passed=passed, calls=calls, tokens=order.tokens, order=order)

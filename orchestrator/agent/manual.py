@@ -1,0 +1,98 @@
+"""A person at the keyboard, steering a kept bot and seeing through its eyes."""
+
+import asyncio
+import io
+import time
+from typing import Literal
+
+from orchestrator.crew import LiveBot
+from orchestrator.venue import Venue
+from orchestrator.wire.driving import Input, Plan, Senses
+from orchestrator.wire.message import Message
+from policies.protocol import TICKS_PER_S
+
+KEYS_HOLD_S = 1.0
+"""A page that has gone quiet holds no key down."""
+ABANDONED_S = 60.0
+PICTURE_PIXELS = 384, 216
+_STEP_TICKS = 2
+_DEGREES_PER_TICK = 5
+_VIEW_CHUNKS = 3
+
+Key = Literal[
+    "forward", "back", "left", "right", "turn_left", "turn_right", "look_up", "look_down",
+    "jump", "sneak", "sprint", "attack", "use", "1", "2", "3", "4", "5", "6", "7", "8", "9",
+]  # fmt: skip
+
+
+class Keys(Message):
+    held: frozenset[Key]
+
+
+class Manual:
+    def __init__(self, venue: Venue, bot: LiveBot) -> None:
+        self.picture = b""
+        """The latest view, as a JPEG."""
+        self._venue, self._bot = venue, bot
+        self._held: frozenset[Key] = frozenset()
+        self._tapped: set[Key] = set()
+        self._heard_at = time.monotonic()
+        self._released = False
+
+    def press(self, keys: Keys) -> None:
+        self._held, self._heard_at = keys.held, time.monotonic()
+        self._tapped |= keys.held
+
+    def release(self) -> None:
+        self._released = True
+
+    async def run(self) -> None:
+        """Until released or abandoned, at the game's own pace even in lockstep."""
+        from orchestrator.driving.driver import Driver
+
+        driver = Driver(self._venue, self._bot.body.bot)
+        drawing: asyncio.Future[None] | None = None
+
+        def draw() -> None:
+            from PIL import Image
+
+            from biome.camera import Camera
+
+            file = io.BytesIO()
+            Image.fromarray(driver.see(Camera(*PICTURE_PIXELS)).rgb).save(file, "JPEG", quality=85)
+            self.picture = file.getvalue()
+
+        async with self._bot.attention():
+            await driver.take_control(Senses(view_chunks=_VIEW_CHUNKS))
+            while not self._released and self._bot.state.health > 0:
+                started = time.monotonic()
+                if (quiet_s := started - self._heard_at) > ABANDONED_S:
+                    break
+                keys = self._tapped | (self._held if quiet_s < KEYS_HOLD_S else set())
+                self._tapped = set()
+                await driver.step(_STEP_TICKS, Plan(inputs=[_input(keys)], hold_ticks=_STEP_TICKS))
+                await self._bot.observe()
+                if not drawing or drawing.done():
+                    drawing = asyncio.ensure_future(asyncio.to_thread(draw))
+                if self._venue.setup.lockstep:
+                    await asyncio.sleep(started + _STEP_TICKS / TICKS_PER_S - time.monotonic())
+            # Taking control afresh drops the keys, and frees the body.
+            await driver.take_control(Senses())
+
+
+def _input(keys: set[Key]) -> Input:
+    def axis(more: Key, less: Key) -> int:
+        return (more in keys) - (less in keys)
+
+    return Input(
+        forward=axis("forward", "back"),
+        strafe=axis("right", "left"),
+        turn=_DEGREES_PER_TICK * axis("turn_right", "turn_left"),
+        tilt=_DEGREES_PER_TICK * axis("look_down", "look_up"),
+        jump="jump" in keys,
+        sneak="sneak" in keys,
+        sprint="sprint" in keys,
+        attack="attack" in keys,
+        use="use" in keys,
+        hotbar=min((int(key) - 1 for key in keys if key.isdigit()), default=None),
+    )

@@ -1,0 +1,115 @@
+"""Kept bots that share a world and a model, and the game's chat as they hear and answer it."""
+
+import asyncio
+import dataclasses
+import textwrap
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+
+from orchestrator.agent.means import open_means
+from orchestrator.agent.posting import Posting
+from orchestrator.agent.resident import Resident
+from orchestrator.crew import Crew, LiveBot, lore_for, open_crew
+from orchestrator.errors import LostError, UserError
+from orchestrator.fleet import Fleet
+from orchestrator.readable import printable
+from orchestrator.wire.skills import Heard, Say
+from policies.agent.mind import Means
+
+LINE_GAP_S = 1.0
+"""A server kicks a player who keeps up more than a line a second."""
+_LINE_CHARACTERS = 120
+"""The game allows 256 UTF-16 units, and a character may take two."""
+_MAX_LINES = 4
+_BACKLOG = 32
+
+Obey = Callable[["Party", str, str], Awaitable[None]]
+"""Is given a named player's name and line."""
+
+
+class Party:
+    def __init__(self, crew: Crew, posting: Posting, means: Means, kit: dict[str, int]) -> None:
+        self.crew, self.posting = crew, posting
+        self.seated: dict[int, Resident] = {}
+        self._means, self._kit = means, kit
+        self._obeyed = {name.lower() for name in posting.players}
+        self._heard: asyncio.Queue[Heard] = asyncio.Queue(_BACKLOG)
+        self._unsaid: asyncio.Queue[str] = asyncio.Queue(_BACKLOG)
+
+    async def seat(self, name: str) -> Resident:
+        crew = self.crew
+        if not (free := [n for n in range(len(crew.starts)) if n not in self.seated]):
+            raise UserError(f"that world has seats for {len(crew.starts)} bots; remove one first")
+        log = crew.fleet.log.bind(bot=name)
+
+        @asynccontextmanager
+        async def join() -> AsyncIterator[LiveBot]:
+            async with crew.member(free[0], crew.starts[free[0]], self._kit, log) as bot:
+                bot.body.bot.listen(Heard, self._hear)
+                yield bot
+
+        resident = Resident(name, crew.venue, self._means, join, self.announce, log)
+        await resident.enter()
+        self.seated[free[0]] = resident
+        return resident
+
+    async def unseat(self, resident: Resident) -> None:
+        self.seated = {seat: other for seat, other in self.seated.items() if other is not resident}
+        await resident.aclose()
+
+    def announce(self, text: str) -> None:
+        """No line starts with a slash, wherever the text is cut."""
+        plain = printable(text).replace("§", "")
+        lines = textwrap.wrap(plain, _LINE_CHARACTERS, max_lines=_MAX_LINES, subsequent_indent="> ")
+        with suppress(asyncio.QueueFull):
+            for line in lines:
+                self._unsaid.put_nowait(line.lstrip("/ "))
+
+    async def speak(self) -> None:
+        while True:
+            line = await self._unsaid.get()
+            if bot := self._spokesman:
+                with suppress(LostError):
+                    await bot.body.bot.call(Say(bot=bot.name, text=line))
+            await asyncio.sleep(LINE_GAP_S)
+
+    async def listen(self, obey: Obey) -> None:
+        while True:
+            heard = await self._heard.get()
+            await obey(self, heard.player, heard.text)
+
+    @property
+    def _spokesman(self) -> LiveBot | None:
+        """Every bot hears every line, which must be obeyed only once."""
+        return next((r.bot for r in self.seated.values() if r.state != "lost"), None)
+
+    def _hear(self, heard: Heard) -> None:
+        bot = self._spokesman
+        if bot and heard.bot == bot.name and heard.player.lower() in self._obeyed:
+            with suppress(asyncio.QueueFull):
+                self._heard.put_nowait(heard)
+
+
+@asynccontextmanager
+async def open_party(
+    fleet: Fleet, posting: Posting, first: str, obey: Obey
+) -> AsyncIterator[Party]:
+    lore = await lore_for(fleet)
+    kit, mobs = posting.kit_in(lore), posting.mobs_in(lore)
+    seats = len(posting.names) or posting.seats
+    async with (
+        open_means(fleet, posting) as means,
+        open_crew(fleet, posting, 0, seats=seats, seed=posting.seed) as crew,
+    ):
+        atlas = crew.landscape.atlas if crew.landscape else None
+        party = Party(crew, posting, dataclasses.replace(means, atlas=atlas), kit)
+        chores = [asyncio.create_task(chore) for chore in (party.speak(), party.listen(obey))]
+        try:
+            await party.seat(first)
+            await posting.set_scene(crew, mobs)
+            yield party
+        finally:
+            for chore in chores:
+                chore.cancel()
+            for resident in list(party.seated.values()):
+                await party.unseat(resident)

@@ -1,0 +1,53 @@
+"""Where an agent's bots play, with which model, and whom they obey in the game's chat."""
+
+import re
+from typing import Self
+
+from pydantic import Field, field_validator, model_validator
+
+from orchestrator.agent.options import ModelOptions
+from orchestrator.backends.address import parse_names
+from orchestrator.errors import UserError
+from orchestrator.outing import MAX_BOTS, Outing
+
+MAX_ORDER_CHARACTERS = 2_000
+
+
+class Posting(ModelOptions, Outing):
+    players: tuple[str, ...] = Field(
+        (), description="players whom kept bots obey in the game's chat; by default nobody"
+    )
+    seats: int = Field(8, ge=1, le=MAX_BOTS, description="kept bots that their world has room for")
+
+    @property
+    def guests(self) -> tuple[str, ...]:
+        return self.players
+
+    @field_validator("players", mode="before")
+    @classmethod
+    def _check_players(cls, given: object) -> list[str]:
+        return parse_names(given)
+
+    @model_validator(mode="after")
+    def _check_chat(self) -> Self:
+        if self.players and self.lockstep:
+            raise ValueError("--players needs --realtime, since a person cannot play in lockstep")
+        bots = {name.lower() for name in self.names}
+        for name in self.players:
+            if name.lower() in bots or re.fullmatch(r"bot\d+", name, re.I):
+                raise ValueError(f"--players: {name} is a bot's name, and bots obey no bot")
+        return self
+
+
+def checked_words(given: object) -> str:
+    if not isinstance(given, str) or not given.strip():
+        raise UserError('give the order in words, such as "get some wood"')
+    if len(given) > MAX_ORDER_CHARACTERS:
+        raise UserError(f"an order may have at most {MAX_ORDER_CHARACTERS:,} characters")
+    return given.strip().encode(errors="replace").decode()
+
+
+def checked_name(given: object) -> str:
+    if not isinstance(given, str) or not re.fullmatch(r"\w{1,16}", given.strip()):
+        raise UserError(f"a bot's name is 1 to 16 letters, digits or _, not {repr(given)[:40]}")
+    return given.strip()
