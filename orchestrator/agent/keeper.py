@@ -24,12 +24,12 @@ class Keeper:
         self._defaults = defaults.model_dump(
             include=set(ModelOptions.model_fields), exclude_defaults=True
         )
-        self._parties: dict[Party, AsyncExitStack] = {}
+        self.parties: dict[Party, AsyncExitStack] = {}
         self._changing = asyncio.Lock()
 
     @property
     def residents(self) -> list[Resident]:
-        return [resident for party in self._parties for resident in party.seated.values()]
+        return [resident for party in self.parties for resident in party.seated.values()]
 
     def named(self, name: str, within: Party | None = None) -> Resident:
         known = list(within.seated.values()) if within else self.residents
@@ -68,12 +68,12 @@ class Keeper:
             party = self._party_of(resident := self.named(name))
             await party.unseat(resident)
             if not party.seated:
-                await self._parties.pop(party).aclose()
+                await self.parties.pop(party).aclose()
 
     async def aclose(self) -> None:
         async with self._changing:
-            while self._parties:
-                await self._parties.popitem()[1].aclose()
+            while self.parties:
+                await self.parties.popitem()[1].aclose()
 
     def _posting(self, options: Mapping[str, Any], folders: Mapping[str, Path]) -> Posting:
         """A caller's own server takes the place of the daemon's, with its key and its model."""
@@ -87,17 +87,17 @@ class Keeper:
         return posting
 
     async def _found(self, name: str, posting: Posting) -> Resident:
-        if len(self._parties) >= MAX_WORLDS:
+        if len(self.parties) >= MAX_WORLDS:
             raise UserError(f"the daemon keeps at most {MAX_WORLDS} worlds; remove some bots")
         session = AsyncExitStack()
         party = await session.enter_async_context(
             open_party(self._fleet, posting, name, self._obey)
         )
-        self._parties[party] = session
+        self.parties[party] = session
         return self.named(name)
 
     def _party_of(self, resident: Resident) -> Party:
-        return next(party for party in self._parties if resident in party.seated.values())
+        return next(party for party in self.parties if resident in party.seated.values())
 
     async def _obey(self, party: Party, player: str, line: str) -> None:
         prefix, *words = line.split(maxsplit=3) or [""]

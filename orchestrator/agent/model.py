@@ -17,6 +17,7 @@ RETRIES = 4
 MAX_REPLY_CHARACTERS = 200_000
 _FORMATS = ("json_schema", "json_object", None)
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+_NO_ACCOUNT: Any = {"OpenAI-Organization": openai.Omit(), "OpenAI-Project": openai.Omit()}
 _SHORTEST_SECRET = 8
 """A stand-in such as `x` or `none` would be blanked out of every reply."""
 
@@ -50,6 +51,7 @@ class ChatModel:
             # Given no key, the client would send OpenAI's to whichever server this is.
             api_key=endpoint.key or "none",
             max_retries=RETRIES,
+            default_headers=None if "OPENAI_API_KEY" in endpoint.key_names else _NO_ACCOUNT,
             timeout=options.llm_timeout_s,
             http_client=openai.DefaultAsyncHttpxClient(
                 trust_env=urlsplit(endpoint.url).hostname not in _THIS_MACHINE

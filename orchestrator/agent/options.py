@@ -62,7 +62,11 @@ class ModelOptions(Options):
         if "@" in parts.netloc or parts.query:
             raise ValueError(f"it takes no password or query; put a key in {OWN_SERVER_KEY}")
         plain = url.isprintable() and " " not in url and not parts.fragment
-        if not (plain and parts.scheme in ("http", "https") and parts.hostname and parts.port != 0):
+        try:
+            plain = plain and parts.port != 0 and bool((parts.hostname or "").encode("idna"))
+        except ValueError:
+            plain = False
+        if not (plain and parts.scheme in ("http", "https")):
             raise ValueError("write it like http://localhost:8080/v1")
         url = url.rstrip("/").removesuffix("/chat/completions")
         return url if parts.path.strip("/") else f"{url}/v1"

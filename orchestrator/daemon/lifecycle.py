@@ -17,7 +17,6 @@ from orchestrator.daemon.app import build_app, serving
 from orchestrator.daemon.catalog import Catalog
 from orchestrator.daemon.guard import Guard
 from orchestrator.daemon.queue import Queue
-from orchestrator.daemon.routes.bots import KEEPER
 from orchestrator.daemon.service import Service
 from orchestrator.daemon.settings import DaemonSettings
 from orchestrator.daemon.warmth import keep_warm
@@ -49,7 +48,7 @@ async def open_daemon(
         queue = Queue(service, state / ledger.QUEUE, settings.max_queued)
         guard = Guard(settings.host, (settings.allow_host or "").replace(",", " ").split())
         app = build_app(service, guard, queue)
-        app[KEEPER] = keeper = Keeper(fleet, settings)
+        service.keeper = keeper = Keeper(fleet, settings)
         async with aclosing(keeper), serving(app, settings.host, settings.port) as address:
             _announce(state, address, guard.token)
             queue.advance()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from aiohttp import web
 
+from orchestrator.agent.keeper import Keeper
 from orchestrator.daemon.catalog import Catalog
 from orchestrator.daemon.gauges import Gauges
 from orchestrator.daemon.playing import Playing
@@ -22,6 +23,8 @@ class Service:
     state: str = "ready"
     """Or `warming`, `draining` or, at the very end, `closed`."""
     streams: int = 0
+    keeper: Keeper | None = None
+    """Only the daemon keeps bots."""
 
     def __post_init__(self) -> None:
         self.gauges = Gauges(self)

@@ -20,6 +20,17 @@ export function bar(share, background) {
   return span('bar', element('i', { style: { width, background } }))
 }
 
+/** Give each panel a section, named after it, in its part of the page. */
+export function mountPanels(state, places) {
+  for (const [place, panels] of Object.entries(places)) {
+    for (const [id, mount] of Object.entries(panels)) {
+      const root = element('section', { id })
+      document.getElementById(place).append(root)
+      mount(root, state)
+    }
+  }
+}
+
 /** Nodes that are as they were stay in place, so they keep their focus, hover and selection. */
 export function fill(parent, ...children) {
   const fresh = children.flat().filter(Boolean)

@@ -1,5 +1,5 @@
 // Mounts the panels. A new one is a file in panels/ and a line here.
-import { element } from './dom.js'
+import { mountPanels } from './dom.js'
 import { bots } from './panels/bots.js'
 import { heading } from './panels/heading.js'
 import { health } from './panels/health.js'
@@ -18,13 +18,7 @@ const PANELS = {
 }
 
 const session = new Session()
-for (const [place, panels] of Object.entries(PANELS)) {
-  for (const [id, mount] of Object.entries(panels)) {
-    const root = element('section', { id })
-    document.getElementById(place).append(root)
-    mount(root, session)
-  }
-}
+mountPanels(session, PANELS)
 session.on(['notice'], () => {
   const notice = document.getElementById('notice')
   notice.textContent = session.notice

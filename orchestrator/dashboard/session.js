@@ -1,5 +1,6 @@
 // What the page knows, kept up to date from the API. Panels read it, and listen for its topics:
 // runs, health, run, seed, episodes, view, log, scores and notice.
+import { call, complaint } from './api.js'
 import { Episodes, keyOf } from './episodes.js'
 
 const POLL_MS = 1000
@@ -49,16 +50,6 @@ export class Session {
     for (const topic of topics) this.#changed.add(topic)
   }
 
-  /** Paths are relative, since the page's own path holds its key. */
-  async call(path, options) {
-    const response = await fetch(`api/${path}`, options)
-    if (response.status === 401) {
-      throw new Error('This link is out of date. biomefleet status prints the new one.')
-    }
-    if (!response.ok) throw new Error((await response.json()).error)
-    return response.json()
-  }
-
   get runPath() {
     return `runs/${encodeURIComponent(this.run.id)}`
   }
@@ -91,7 +82,7 @@ export class Session {
     episodes.ended.clear()
     this.tell('seed', 'episodes', 'view')
     const query = new URLSearchParams({ limit: 200, ...(seed === null ? {} : { seed }) })
-    const answer = await this.call(`${this.runPath}/episodes?${query}`)
+    const answer = await call(`${this.runPath}/episodes?${query}`)
     if (seed !== this.seed) return
     for (const result of answer.episodes) episodes.ended.set(keyOf(result), result)
     this.tell('episodes')
@@ -99,8 +90,8 @@ export class Session {
 
   async #poll() {
     const [listing, health] = await Promise.all([
-      this.call(`runs?limit=${this.#runsWanted}`),
-      this.call('health'),
+      call(`runs?limit=${this.#runsWanted}`),
+      call('health'),
     ])
     Object.assign(this, { runs: listing.runs, totalRuns: listing.total, health, notice: '' })
     this.tell('runs', 'health', 'notice')
@@ -124,7 +115,7 @@ export class Session {
 
   async #open(id) {
     this.#asked = id
-    const run = await this.call(`runs/${encodeURIComponent(id)}`)
+    const run = await call(`runs/${encodeURIComponent(id)}`)
     if (this.#asked !== id) return
     Object.assign(this, { run, episodes: new Episodes(), lines: [], report: null, following: true })
     this.#scored = null
@@ -160,7 +151,7 @@ export class Session {
     if (this.#scored?.pending || this.#scored?.finished === run.finished) return
     const scored = { pending: true, finished: run.finished }
     this.#scored = scored
-    const report = await this.call(`${this.runPath}/report`).finally(() => {
+    const report = await call(`${this.runPath}/report`).finally(() => {
       scored.pending = false
     })
     if (run !== this.run) return
@@ -169,7 +160,7 @@ export class Session {
   }
 
   #complain(error) {
-    this.notice = error instanceof TypeError ? 'biomefleet is not answering.' : error.message
+    this.notice = complaint(error)
     this.tell('notice')
   }
 

@@ -12,13 +12,13 @@ from orchestrator.agent.manual import Keys
 from orchestrator.agent.posting import checked_words
 from orchestrator.agent.resident import Resident
 from orchestrator.daemon.refusal import RefusalError
+from orchestrator.daemon.service import SERVICE
 from orchestrator.errors import UserError
 from orchestrator.wire.channel import first_problem
 from orchestrator.wire.message import Message
 
 BodyT = TypeVar("BodyT", bound=Message)
 
-KEEPER = web.AppKey("keeper", Keeper)
 routes = web.RouteTableDef()
 configuring = web.RouteTableDef()
 """Options name files, and the server that is sent a key, so these need the token."""
@@ -105,9 +105,9 @@ async def view(request: web.Request) -> web.Response:
 
 
 def _keeper(request: web.Request) -> Keeper:
-    if KEEPER not in request.app:
+    if not (keeper := request.app[SERVICE].keeper):
         raise RefusalError(HTTPStatus.CONFLICT, "only biomefleet serve keeps bots")
-    return request.app[KEEPER]
+    return keeper
 
 
 def _resident(request: web.Request) -> Resident:

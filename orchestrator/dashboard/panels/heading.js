@@ -1,11 +1,12 @@
 // The run on show: its name, its conditions, its progress, and what can be done with it.
+import { call } from '../api.js'
 import { element, fill, span } from '../dom.js'
 import { count } from '../words.js'
 
 export function heading(root, session) {
   const cancel = async () => {
     if (confirm(`Cancel ${session.run.id}? Its finished episodes are kept.`)) {
-      await session.call(`${session.runPath}/cancel`, { method: 'POST' })
+      await call(`${session.runPath}/cancel`, { method: 'POST' })
     }
   }
 

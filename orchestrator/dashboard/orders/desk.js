@@ -1,0 +1,71 @@
+// What the page knows: the kept bots, the chosen one, and one of its orders.
+import { call, complaint } from '../api.js'
+
+const POLL_MS = 400
+const NOTICE_MS = 6000
+
+export class Desk {
+  bots = []
+  order = null
+  notice = ''
+  #name = null
+  /** The id of an earlier order, or null to follow the latest. */
+  #pinned = null
+  #noticeUntil = 0
+  #polls = 0
+  #listeners = []
+
+  get bot() {
+    return this.bots.find(({ name }) => name === this.#name) ?? this.bots[0]
+  }
+
+  on(listener) {
+    this.#listeners.push(listener)
+  }
+
+  path(rest, name = this.bot.name) {
+    return `bots/${encodeURIComponent(name)}${rest}`
+  }
+
+  post(rest, body = {}, name = this.bot.name) {
+    return call(this.path(rest, name), { method: 'POST', body: JSON.stringify(body) })
+  }
+
+  show(name, id = null) {
+    this.#name = name
+    this.#pinned = id
+    return this.#poll()
+  }
+
+  async start() {
+    addEventListener('unhandledrejection', ({ reason }) => this.#complain(reason))
+    for (;;) {
+      await this.#poll().catch((error) => this.#complain(error))
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS))
+    }
+  }
+
+  async #poll() {
+    const poll = ++this.#polls
+    const { bots } = await call('bots')
+    const bot = bots.find(({ name }) => name === this.#name) ?? bots[0]
+    const id = bot?.orders.includes(this.#pinned) ? this.#pinned : bot?.orders.at(-1)
+    const order = id ? await call(this.path(`/orders/${id}`, bot.name)) : null
+    if (poll !== this.#polls) return
+    Object.assign(this, { bots, order })
+    if (Date.now() > this.#noticeUntil) this.notice = ''
+    this.#announce()
+  }
+
+  #complain(error) {
+    this.notice = complaint(error)
+    this.#noticeUntil = Date.now() + NOTICE_MS
+    this.#announce()
+  }
+
+  #announce() {
+    const notice = document.getElementById('notice')
+    Object.assign(notice, { textContent: this.notice, hidden: !this.notice })
+    for (const listener of this.#listeners) listener()
+  }
+}

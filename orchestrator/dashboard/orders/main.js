@@ -1,0 +1,15 @@
+// The page of kept bots and their orders.
+import { mountPanels } from '../dom.js'
+import { Desk } from './desk.js'
+import { calls, progress, script, subgoals } from './record.js'
+import { heading, roster, telling } from './roster.js'
+import { steering } from './steering.js'
+
+const desk = new Desk()
+mountPanels(desk, {
+  left: { roster },
+  top: { heading },
+  middle: { telling, steering, progress, script },
+  right: { subgoals, calls },
+})
+desk.start()

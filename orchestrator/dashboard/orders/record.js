@@ -1,0 +1,118 @@
+// One order: its tasks, its script, its subgoals and its calls to the model.
+import { element, empty, fill, span, title } from '../dom.js'
+import { count } from '../words.js'
+
+const MOST_NOTES = 5
+const PURPOSES = { plan: 'Planner', write: 'Writer', judge: 'Judge' }
+
+const paragraph = (className, ...children) => element('p', { className }, ...children)
+const shown = (value) => (typeof value === 'string' ? value : JSON.stringify(value))
+
+/** A titled list that scrolls, drawn from the order on show. */
+function panel(root, desk, name, draw, aside = () => []) {
+  const extra = span('line faint')
+  const body = element('div', { className: 'scroll' })
+  root.append(title(name, extra), body)
+  desk.on(() => {
+    fill(extra, desk.order ? aside(desk.order) : [])
+    fill(body, desk.order ? draw(desk.order) : empty('No order yet.'))
+  })
+}
+
+export function progress(root, desk) {
+  const task = ({ action, parameters, state, outcome }) =>
+    paragraph(
+      'task',
+      span(`state ${state}`, state),
+      span(
+        '',
+        [action, ...Object.values(parameters).map(shown)].join(' '),
+        span('faint', ` ${outcome}`),
+      ),
+    )
+  const draw = (order) => [
+    paragraph('words', order.words, order.commander && span('faint', ` from ${order.commander}`)),
+    ...order.remarks.map((remark) => paragraph('warning', remark)),
+    order.plan && paragraph('faint', `${order.plan} (${order.reasoning})`),
+    ...order.tasks.map(task),
+    ...(order.ok === null
+      ? Object.values(order.notes)
+          .slice(-MOST_NOTES)
+          .map((note) => paragraph('faint', note))
+      : [paragraph(order.ok ? 'reply' : 'reply error', order.reply || 'Done.')]),
+  ]
+  const step = (text, id) => {
+    const { name, orders } = desk.bot
+    const onclick = () => desk.show(name, id === orders.at(-1) ? null : id)
+    return orders.includes(id) && element('button', { onclick }, text)
+  }
+  panel(root, desk, 'Order', draw, ({ id }) => [step('‹ earlier', id - 1), step('later ›', id + 1)])
+}
+
+export function script(root, desk) {
+  const attempt = ({ script, code, verdicts, fault, worked }, index, all) => {
+    const running = desk.order.ok === null && index === all.length - 1
+    const state = worked ? 'done' : fault ? 'failed' : running ? 'running' : 'stopped'
+    return element(
+      'article',
+      {},
+      paragraph('line', span('name', script), span(`state ${state}`, state)),
+      element('pre', {}, code),
+      fault && paragraph('error', fault),
+      !fault && verdicts.length > 0 && paragraph('faint', `Judge: ${verdicts.at(-1)}`),
+    )
+  }
+  const aside = ({ attempts }) => span('', count(attempts.length, 'attempt'))
+  panel(root, desk, 'Script', ({ attempts }) => attempts.map(attempt).reverse(), aside)
+  desk.on(() => {
+    root.hidden = !desk.order?.attempts.length
+  })
+}
+
+export function subgoals(root, desk) {
+  const branch = (all, parent) =>
+    element(
+      'ul',
+      {},
+      all
+        .filter((subgoal) => (subgoal.parent || null) === parent)
+        .map(({ goal, done, check }) =>
+          element(
+            'li',
+            { className: done ? 'reached' : '' },
+            span('mark', done ? '✓' : '○'),
+            goal,
+            done && !check && span('faint', ' unchecked'),
+            branch(all, goal),
+          ),
+        ),
+    )
+  panel(root, desk, 'Subgoals', (order) =>
+    order.subgoals.length ? branch(order.subgoals, null) : empty('The model has set none.'),
+  )
+}
+
+export function calls(root, desk) {
+  const tokens = (call) => call.prompt_tokens + call.completion_tokens
+  const row = (call) =>
+    element(
+      'article',
+      { title: call.reply },
+      paragraph(
+        'line',
+        span('grow name', PURPOSES[call.purpose]),
+        call.seconds === null
+          ? span('state running', 'thinking')
+          : span(
+              'faint',
+              `${call.prompt_tokens} in · ${call.completion_tokens} out · ${call.seconds.toFixed(1)} s`,
+            ),
+      ),
+      call.fault && paragraph('error', call.fault),
+    )
+  const totals = (order) => {
+    const total = order.calls.reduce((sum, call) => sum + tokens(call), 0)
+    return span('', `${count(order.calls.length, 'call')} · ${count(total, 'token')}`)
+  }
+  panel(root, desk, 'Model', (order) => order.calls.map(row).reverse(), totals)
+}

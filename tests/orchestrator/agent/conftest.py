@@ -1,0 +1,43 @@
+import dataclasses
+from contextlib import asynccontextmanager
+
+import pytest_asyncio
+
+from orchestrator.agent.means import open_means
+from orchestrator.agent.options import ModelOptions
+from orchestrator.agent.trials import ground
+from orchestrator.crew import open_crew
+from orchestrator.fleet import Fleet
+from orchestrator.setup import Setup
+from policies.agent.agent import Agent
+from tests.support.scripted_model import scripted_model
+from tests.support.stack import landscape_of
+
+GROUND = landscape_of(ground())
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def fleet():
+    async with Fleet(cores=1) as fleet:
+        yield fleet
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def model():
+    async with scripted_model() as model:
+        yield model
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def agent_with(fleet, model, tmp_path):
+    @asynccontextmanager
+    async def opened(kit=None, bots=1, atlas=GROUND.atlas, **options):
+        """(agent, crew), on the ground of the trials. The agent has the crew's first bot."""
+        options = ModelOptions.checked(model.options | {"library": tmp_path} | options)
+        async with (
+            open_means(fleet, options) as means,
+            open_crew(fleet, Setup(view_distance=3), bots, kit=kit, landscape=GROUND) as crew,
+        ):
+            yield Agent(crew.bots[:1], dataclasses.replace(means, atlas=atlas)), crew
+
+    return opened

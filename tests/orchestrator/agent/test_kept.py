@@ -1,0 +1,163 @@
+"""Kept bots: the commands, the game's chat and the dashboard."""
+
+import asyncio
+import json
+import os
+import shutil
+
+import pytest
+import pytest_asyncio
+from playwright.async_api import async_playwright, expect
+
+from orchestrator.home import cache_folder
+from orchestrator.wire.skills import Heard, Say
+from tests.support.daemon import daemon_on, until
+from tests.support.processes import biomefleet
+from tests.support.scripted_model import DONE, hang, js, plan, task, verdict
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+KEY = "sk-test-0123456789abcdef"
+HOSTILE = "<img src=x onerror=alert(1)>"
+SMALL = {"view_distance": 3, "kit": "dirt=5"}
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def daemon(fleet, model, tmp_path, monkeypatch):
+    (tmp_path / "cache").symlink_to(cache_folder())
+    monkeypatch.setenv("BIOMEFLEET_HOME", str(tmp_path))
+    async with daemon_on(fleet, tmp_path / "runs", **model.options) as daemon:
+        yield daemon
+
+
+async def command(*words, **options):
+    return await asyncio.to_thread(biomefleet, *words, **options)
+
+
+async def states(daemon):
+    return {bot["name"]: bot["state"] for bot in (await daemon.ask("GET", "/api/bots"))["bots"]}
+
+
+async def test_tell_once(model):
+    model.will(plan(task("drop", item="dirt", quantity=2)), plan(reply=f"Dropped. {KEY}"))
+    flags = "--llm-url", model.url, "--llm-model", "m", "--kit", "dirt=5", "--view-distance", 3
+    env = os.environ | {"BIOMEFLEET_LLM_KEY": KEY}
+    done = await command("tell", "drop some", "dirt", "--bots", 2, "--json", *flags, env=env)
+
+    report = json.loads(done.stdout)
+    assert (done.returncode, report["ok"], report["inventory"]) == (0, True, {"dirt": 6})
+    assert report["reply"] == "Dropped. [key]"
+    assert model.headers[0]["Authorization"] == f"Bearer {KEY}"
+    assert KEY not in done.stdout + done.stderr
+
+
+async def test_a_kept_bot_remembers_stops_and_comes_back_from_the_dead(daemon, model):
+    drop = plan(task("drop", item="dirt"))
+    model.will(drop, DONE, drop, DONE, hang, DONE)
+    for left in (4, 3):
+        done = await command(
+            "tell", "drop", "--bot", "Ada", "--kit", "dirt=5", "--view-distance", 3
+        )
+        assert done.stdout == f"All done.\nInventory: {left} dirt\n", done.stderr
+
+    await daemon.ask("POST", "/api/bots/ada/orders", json={"words": "think"})
+    await until(lambda: len(model.requests) == 5)
+    assert (await command("bots", "stop", "ADA")).stdout.startswith("Ada              idle")
+    assert (await daemon.ask("GET", "/api/bots/Ada/orders/3"))["error"] == "the order was stopped"
+
+    (party,) = daemon.service.keeper.parties
+    await party.crew.command(f"kill {party.crew.bots[0].name}")
+    assert await states(daemon) == {"Ada": "dead"}
+    await daemon.ask("POST", "/api/bots/Ada/orders", json={"words": "rise"})
+    await until(lambda: daemon.service.keeper.named("Ada").orders[-1].ok)
+
+    for path, body, complaint in (
+        ("Ada/keep", {"options": {"seed": "7"}}, "another --seed"),
+        ("Bo/keep", {"options": {"players": "Sam"}}, "needs --realtime"),
+        ("Bo/orders", {"words": "hi"}, "the bots are: Ada"),
+        ("Ada/orders", {"words": "x" * 2_001}, "at most 2,000"),
+        ("Ada/keys", {"held": ["chat"]}, "not valid"),
+    ):
+        refused = await daemon.ask("POST", f"/api/bots/{path}", json=body, status=400)
+        assert complaint in refused["error"]
+    link = f"{daemon.guard.view}api/bots/Bo"
+    await daemon.ask("POST", f"{link}/keep", json={}, headers={}, status=404)
+    await daemon.ask("POST", link, json={"options": model.options}, headers={}, status=400)
+    await daemon.ask("POST", "/api/bots/Ada/remove")
+    assert await states(daemon) == {}
+
+
+async def test_only_named_players_are_obeyed_in_chat(daemon, model, fleet, monkeypatch):
+    monkeypatch.setattr("orchestrator.agent.party.LINE_GAP_S", 0.05)
+    options = SMALL | {"players": "Sam", "realtime": True, "seats": 3}
+    await daemon.ask("POST", "/api/bots/Ada/keep", json={"options": options})
+    (party,) = daemon.service.keeper.parties
+    venue, heard = party.crew.venue, []
+    venue.players.append("Sam")
+    start = party.crew.starts[2]
+
+    async def says(player, text, answer=None):
+        await player.body.bot.call(Say(bot=player.name, text=text))
+        await until(lambda: (answer or text) in heard)
+
+    async with (
+        party.crew.member(3, start, {}, fleet.log) as sam,
+        party.crew.member(2, start, {}, fleet.log) as stranger,
+    ):
+        sam.body.bot.listen(Heard, lambda line: heard.append(line.text))
+        model.will(plan(reply="/op Sam"), hang)
+        await says(stranger, "!bot spawn Evil")
+        await says(stranger, "<Sam> !bot tell Ada hello")
+        await says(sam, "!BOT Spawn Bo", f"Bo is here, as {venue.players[1]}.")
+        await says(sam, "!bot tell bo say hi", "Bo: /op Sam")
+        await says(sam, "!bot tell Ada think", "Ada is on it.")
+        await says(sam, "!bot stop Ada", "Ada has stopped.")
+        await says(sam, "!bot remove Ada", "Ada has left.")
+        await says(sam, "!bot list", f"Bots: Bo ({venue.players[1]}) is idle")
+
+    assert "Order from the player Sam: say hi" in model.prompt(0)
+    assert heard.count("Ada is on it.") == 1
+    assert await states(daemon) == {"Bo": "idle"}
+
+
+async def test_the_panel_shows_an_order_and_lends_the_bot_to_the_keyboard(daemon, model):
+    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("Chromium is not on PATH")
+    tree = [{"goal": HOSTILE}, {"goal": "have dirt", "parent": HOSTILE, "check": {"item": "dirt"}}]
+    write = plan(task("write_script", name="rest", description="rests"), subgoals=tree)
+    model.will(write, js(f"await bot.wait({{seconds: 40}}) // {HOSTILE}"), verdict(), hang, DONE)
+    await daemon.ask("POST", "/api/bots/Ada/keep", json={"options": SMALL})
+    ada, faults = daemon.service.keeper.named("Ada"), []
+    expect.set_options(timeout=60_000)
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium)
+        page = await browser.new_page(viewport={"width": 1280, "height": 800})
+        page.on("pageerror", lambda error: faults.append(error))
+        await page.goto(f"{daemon.url}{daemon.guard.view}orders.html")
+        await page.get_by_label("Name of a new bot").fill("Bo")
+        await page.get_by_role("button", name="Spawn").click()
+        await expect(page.locator("#heading h2")).to_have_text("Bo")
+        await page.get_by_role("button", name="Ada").click()
+        await expect(page.locator("#heading h2")).to_have_text("Ada")
+        await page.get_by_label("Order").fill(HOSTILE)
+        await page.keyboard.press("Enter")
+
+        await expect(page.locator("#calls h2")).to_contain_text("4 calls · 3,150 tokens")
+        await expect(page.locator("#subgoals li li.reached")).to_contain_text("have dirt")
+        await expect(page.locator("#script pre")).to_contain_text(HOSTILE)
+        await expect(page.locator("#script")).to_contain_text("Judge: It looks right.")
+
+        start = ada.bot.state
+        await page.get_by_role("button", name="Take over").click()
+        await expect(page.locator("canvas")).to_be_focused()
+        await page.keyboard.down("w")
+        await page.keyboard.down("ArrowRight")
+        await until(lambda: ada.bot.state.distance((start.x, start.y, start.z)) > 1)
+        await until(lambda: ada.manual.picture)
+        assert len(model.requests) == 4
+        await page.keyboard.press("Escape")
+
+        await expect(page.locator(".reply")).to_contain_text("All done.")
+        assert "A person steered the bot" in model.prompt()
+        assert await page.locator("img").count() == 1
+        await browser.close()
+    assert not faults

@@ -1,0 +1,276 @@
+"""The agent, with a scripted model, on the real server and bridge."""
+
+import asyncio
+import json
+
+import psutil
+import pytest
+
+from orchestrator.agent import sandbox
+from orchestrator.agent.exam import sit_exam
+from orchestrator.agent.library import FolderLibrary
+from orchestrator.agent.means import open_means
+from orchestrator.agent.options import ModelOptions
+from orchestrator.agent.trials import TRIALS
+from orchestrator.errors import UserError
+from policies.agent.order import Order
+from policies.agent.protocol import Script, ScriptError
+from policies.skills.primitives import Go
+from tests.support.scripted_model import DONE, hang, js, plan, refusal, task, verdict
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+WRITE = plan(task("write_script", name="Chore", description="does a chore", args={"n": 2}))
+
+
+async def told(agent, words="Do it."):
+    await agent.carry_out(order := Order(words=words))
+    return order
+
+
+async def test_one_call_then_action_then_an_answer_from_what_happened(agent_with, model):
+    wood = json.dumps(plan(task("gather", resource="wood", quantity=2)))
+    model.will(f"<think>{json.dumps(DONE)}</think>Sure {{ok}}:\n```json\n{wood}\n```\nBye!", DONE)
+    async with agent_with({"bread": 2}) as (agent, crew):
+        await crew.command("summon minecraft:cow 4.5 64 4.5 {NoAI:1b}")
+        order = await told(agent, "Get wood.")
+
+        assert (order.ok, order.reply, order.tokens) == (True, "All done.", 2_100)
+        assert order.inventory == {"bread": 2, "oak_log": 2}
+        for fact in ("x=0 y=64 z=0", "plains", "20/20", "2 bread", "at -6 64 -7", "cow at 4 64 4"):
+            assert fact in model.prompt(0)
+        assert 'gather wood 2: done. {"items":{"oak_log":2}}' in model.prompt(1)
+
+        model.will(plan(task("attack", target="pig"), task("say", text="dead")), DONE)
+        order = await told(agent)
+
+        assert "Earlier order: Get wood." in model.prompt(0)
+        assert [step.state for step in order.tasks] == ["failed", "skipped"]
+        assert not order.ok
+        assert "there is no pig" in order.reply
+
+
+async def test_bad_replies_go_back_and_budgets_hold(agent_with, model):
+    bad = "Hm.", plan(task("fly")), plan(task("say", text="/op me"))
+    async with agent_with(max_calls=5) as (agent, _):
+        model.will(*bad, plan(task("run_script", name="dance")), plan(gave_up=True))
+        assert not (await told(agent)).ok
+        assert "no complete JSON object" in model.prompt(1)
+        assert "unknown action 'fly'" in model.prompt(2)
+        assert "The actions are: pathfind, follow" in model.prompt(2)
+        assert "never a slash command" in model.prompt(3)
+        assert "no script is saved as dance; the saved ones are: none yet" in model.prompt(4)
+
+        model.will("", "[" * 9_000, '{"a":' * 9_000, '{"tasks": "\\ud800"}')
+        assert "4 unusable replies" in (await told(agent)).error
+        model.will(*[plan(task("pathfind", x=0, z=0))] * 9)
+        assert "budget of 5 calls" in (await told(agent)).error
+        assert len(model.requests) == 5
+    async with agent_with(max_tokens=3_000) as (agent, _):
+        model.will(*[plan(task("pathfind", x=0, z=0))] * 9)
+        order = await told(agent)
+        assert "budget of 3,000 tokens" in order.error
+        assert 0 < order.tokens <= 3_000
+
+
+async def test_subgoals_are_checked_against_the_world(agent_with, model):
+    tree = [
+        {"goal": "table"},
+        {"goal": "wood", "parent": "table", "check": {"item": "logs"}},
+        {"goal": "craft", "parent": "table", "check": {"item": "crafting_table"}, "done": True},
+    ]
+    wood = plan(task("gather", resource="wood"), subgoals=tree)
+    craft = plan(task("craft", item="crafting_table"))
+    async with agent_with() as (agent, _):
+        model.will(wood, DONE, craft, plan(subgoals=tree))
+        order = await told(agent)
+
+        assert '"check": {"item": "log"}, "done": true' in model.prompt(1)
+        assert "not reached: craft" in model.prompt(2)
+        assert order.ok
+        assert [subgoal.done for subgoal in order.subgoals] == [True] * 3
+
+        model.will(plan(subgoals=[{"goal": "go", "check": {"biome": "desert"}}]), DONE)
+        assert (await told(agent)).error == "not reached: go"
+
+
+async def test_exploring_with_no_such_biome_and_with_no_map(agent_with, model):
+    async with agent_with() as (agent, _):
+        model.will(plan(task("explore", biome="swamp")), DONE)
+        assert "the map has no swamp" in (await told(agent)).error
+    async with agent_with(atlas=None) as (agent, crew):
+        await crew.command(f"tp {crew.bots[0].name} 200.5 64 -130.5")
+        model.will(plan(task("explore", biome="desert")), DONE)
+        assert (await told(agent)).ok
+        assert crew.bots[0].state.biome == "desert"
+
+
+async def test_a_script_is_repaired_judged_saved_and_used_again(agent_with, model, tmp_path):
+    good = "for (let x = 1; x <= args.n; x++) await bot.place({block: 'dirt', x, y: 64, z: 2})"
+    good += "\nreturn bot.block_at({x: args.n, y: 64, z: 2})"
+    ticks = []
+
+    def judged(working, reasoning):
+        def reply():
+            ticks.append(crew.bots[0].state.tick)
+            assert not list(tmp_path.iterdir())
+            return verdict(working, reasoning)
+
+        return reply
+
+    async with agent_with({"dirt": 9}) as (agent, crew):
+        model.will(
+            *(WRITE, js("\nawait bot.equip({item: 'cake'})"), js("await bot.wait({seconds: 99})")),
+            *(judged(True, "early days"), judged(False, "it only waits")),
+            *({"code": "return 1"}, judged(False, "nothing changed")),
+            *(js(good), judged(True, "two blocks"), DONE),
+        )
+        start = crew.bots[0].state.tick
+        order = await told(agent)
+
+        assert order.ok, order.error
+        assert ticks[0] - start in (300, 301)
+        assert ticks[1] - ticks[0] == 300
+        assert "Before:\nPosition" in model.prompt(3)
+        for earlier in ("bot.equip: ", "(line 2)", "seconds: 99", "only waits", "nothing changed"):
+            assert earlier in model.prompt(7)
+        assert await crew.bots[0].blocks([(2, 64, 2), (3, 64, 2)]) == ["dirt", "air"]
+        assert "dirt" in order.tasks[0].outcome
+
+    async with agent_with({"dirt": 9}) as (agent, crew):
+        describe = task("describe_script", name="chore", description="lays n dirt")
+        model.will(plan(task("run_script", name="chore", args={"n": 3}), describe), DONE)
+
+        assert (await told(agent)).inventory == {"dirt": 6}
+        assert "chore: does a chore" in model.prompt(0)
+        assert "chore: lays n dirt" in model.prompt(1)
+        assert json.loads((tmp_path / "chore.json").read_text())["code"] == good
+
+
+async def test_a_remark_rewrites_a_script_or_reaches_the_planner(agent_with, model):
+    def remark(words):
+        async def reply():
+            agent.interrupt(words)
+            await hang()
+
+        return reply
+
+    async with agent_with() as (agent, _):
+        model.will(
+            *(remark("quickly"), WRITE, js("for (;;) await bot.wait({seconds: 1})")),
+            *(remark("you're stuck"), js("await bot.pathfind({x: 4, z: 0})"), verdict(), DONE),
+        )
+        order = await told(agent)
+
+    assert order.ok, order.error
+    assert "quickly" in model.prompt(1)
+    assert "for (;;)" in model.prompt(4)
+    assert "It was stopped: The user interrupts: you're stuck" in model.prompt(4)
+
+
+async def test_wild_scripts_fail_while_another_bot_carries_on(agent_with, model, tmp_path):
+    wild = {
+        "for (;;) try { for (;;); } catch {}": "computed for over 1 s",
+        "const a = []; for (;;) a.push(new ArrayBuffer(1e6))": "out of memory",
+        "await bot.say({text: [typeof require, typeof process, typeof fetch] + ''}); fetch()": (
+            "'fetch' is not defined"
+        ),
+        "for (;;) await bot.state()": "calls in a row without acting",
+    }
+    async with agent_with(bots=2) as (agent, crew):
+        model.will(WRITE, *map(js, wild), DONE)
+        other = crew.bots[1].act(Go(x=40, y=None, z=0), 1_000)
+        order, walked = await asyncio.gather(told(agent), other)
+
+    for attempt, fault in zip(order.attempts, wild.values(), strict=True):
+        assert fault in attempt.fault
+    assert "the script failed 4 times" in order.error
+    assert walked.outcome == "done"
+    assert not list(tmp_path.iterdir())
+
+
+async def test_the_sandbox_holds_nothing_and_is_always_ended(fleet, monkeypatch):
+    async with sandbox.open_sandbox(fleet) as box:
+        process = psutil.Process(box.child.pid)
+        assert process.environ() == {}
+        for code, fault in {
+            "require('fs')": "'require' is not defined",
+            "process.env": "'process' is not defined",
+            "bot.state.constructor('return process')()": "'process' is not defined",
+            "await import('fs')": "could not load module",
+            "const f = () => f() + 1; f()": "stack overflow",
+            "\nlet let": r"SyntaxError.*\(line 2\)",
+        }.items():
+            with pytest.raises(ScriptError, match=fault):
+                await box.begin(code, "{}", ["state"])
+        monkeypatch.setattr(sandbox, "PATIENCE_S", 0.2)
+        with pytest.raises(ScriptError, match=r"ran for over 0\.2 s"):
+            await box.begin("for (;;);", "{}", [])
+    assert not process.is_running()
+
+
+async def test_the_library_keeps_what_it_cannot_read(fleet, tmp_path):
+    script = Script(name="a", description="d", code="1")
+    (tmp_path / "a.json").write_bytes(b"\xef\xbb\xbf" + script.model_dump_json().encode() + b"\r\n")
+    (tmp_path / "b.json").write_text('{"format": 2}')
+    library = FolderLibrary(tmp_path, fleet.log)
+
+    assert await library.scripts() == {"a": script}
+    with pytest.raises(OSError, match=r"b\.json is not a script: format"):
+        await library.save(script.model_copy(update={"name": "b"}))
+    assert (tmp_path / "b.json").read_text() == '{"format": 2}'
+
+
+def craft(item, quantity=1):
+    return task("craft", item=item, quantity=quantity)
+
+
+def place(block, cells):
+    return [task("place", block=block, x=x, y=y, z=z) for x, y, z in cells]
+
+
+RING = [(x, 64, z) for x in range(3, 8) for z in range(3, 8) if {x, z} & {3, 7}]
+SOLUTIONS = {
+    "walk": [task("pathfind", x=20, z=-14)],
+    "south": [task("pathfind", x=0, z=25)],
+    "wood": [task("gather", resource="wood", quantity=4)],
+    "sand": [task("gather", resource="sand", quantity=3)],
+    "coal": [task("mine", block="coal", quantity=2)],
+    "table": [craft("crafting_table")],
+    "pickaxe": [craft("stone_pickaxe")],
+    "smelt": [craft("iron_ingot", 2)],
+    "place": place("cobblestone", [(3, 64, 2)]),
+    "arm": [task("equip", item="diamond_sword")],
+    "defend": [task("attack", target="zombie")],
+    "hunt": [task("attack", target="cow")],
+    "jungle": [task("explore", biome="jungle")],
+    "errand": [task("gather", resource="wood", quantity=2), task("explore", biome="desert")],
+    "tidy": [task("drop", item="dirt", quantity=23)],
+    "outfit": [craft("stone_pickaxe"), craft("stone_sword"), craft("torch", 4)],
+    "count": [],
+    "pillar": place("cobblestone", [(4, y, 0) for y in (64, 65, 66)]),
+    "trench": [task("write_script", name="trench", description="digs")],
+    "pen": place("oak_planks", RING),
+}
+
+
+async def test_each_trial_can_be_passed_and_none_by_a_claim(fleet, model):
+    replies = []
+    for name, tasks in SOLUTIONS.items():
+        replies += [plan(*tasks)] * bool(tasks)
+        replies += [js("for (let x = 2; x < 10; x++) await bot.dig({x, y: 63, z: 4})")] * (
+            name == "trench"
+        )
+        replies += [plan(reply="I have 37.")]
+    async with open_means(fleet, ModelOptions.checked(model.options)) as means:
+        model.will(*replies, judge=verdict())
+        marks = await sit_exam(fleet, means, TRIALS, 1, lambda _: None)
+        assert [(mark.name, mark.order.error) for mark in marks if not mark.passed] == []
+        assert len(marks) == 20
+
+        model.will(*[DONE] * 20)
+        marks = await sit_exam(fleet, means, TRIALS, 4, lambda _: None)
+        assert [mark.name for mark in marks if mark.passed] == []
+
+        model.will(refusal(401))
+        with pytest.raises(UserError, match="no score"):
+            await sit_exam(fleet, means, TRIALS, 1, lambda _: None)
