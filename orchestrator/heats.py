@@ -63,6 +63,11 @@ class Heats:
                 self._queue.put_nowait(heat[first : first + most])
 
     def _share(self, heat: Heat) -> Fraction:
+        # A last try is made alone, so an episode that always crashes a child fails no neighbour.
+        # In real time that would cost a whole budget for each.
+        last = 0 < self._losses[heat[0]] == self._experiment.attempts - 1
+        if last and self._experiment.lockstep:
+            return Fraction(1)
         limit = self._experiment.concurrency
         return Fraction(len(heat), limit) if limit else self._backend.share(len(heat))
 

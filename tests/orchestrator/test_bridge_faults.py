@@ -53,6 +53,14 @@ async def test_an_episode_that_keeps_failing_is_recorded_with_no_score(fake_flee
     assert "NaN" not in (run.folder / "events.jsonl").read_text()
 
 
+async def test_a_last_try_shares_its_bridge_with_no_episode_that_could_crash_it(fake_fleet):
+    fake_fleet.plant("crash")
+    fake_fleet.plant("crash")
+    _, results = await fake_fleet.play(bots=4, concurrency=4, attempts=2)
+
+    assert [result.termination for result in results].count("failed") <= 1
+
+
 async def test_a_bridge_that_cannot_start_stops_the_run_with_its_last_words(fake_fleet):
     fake_fleet.plant("no_start", always=True)
     run = await fake_fleet.create(bots=5)
