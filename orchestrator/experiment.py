@@ -14,7 +14,7 @@ from orchestrator.seeds import SEED_SETS, Seed, expand_seeds
 from orchestrator.setup import Setup
 from orchestrator.user_files import read_text
 from orchestrator.weights_files import read_weights, with_shipped
-from policies.protocol import TICKS_PER_S, Settings
+from policies.settings import TICKS_PER_S, Settings
 from policies.table import BUILT_IN
 
 MAX_EPISODES = 1_000_000

@@ -6,32 +6,15 @@ from typing import ClassVar, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, Field
 
 from biome.atlas import CELL_BLOCKS, Atlas
-from policies.learning.weights import Weights
+from policies.settings import TICKS_PER_S as TICKS_PER_S
+from policies.settings import Settings as Settings
 
-TICKS_PER_S = 20
 VIEW_RADIUS_CELLS = 128
 
 BoatStatus = Literal["barred", "none", "held"]
 """The bot must do without a boat, may make one, or has one: in its inventory or under it."""
-
-
-class Settings(BaseModel):
-    """The options of an experiment that policies read."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
-    hop_blocks: float = Field(50, gt=0, le=10_000, description="length of a compass hop")
-    goal_tolerance: float = Field(8, ge=1, le=1_000, description="blocks within which a bot arrives")
-    frontier_radius: int = Field(128, ge=1, le=1_024, description="cells that a frontier sees")
-    frontier_penalty: float = Field(1, ge=0, description="votes lost per cell stood on")
-    oracle_radius: int = Field(64, ge=1, le=1_024, description="cells that an oracle sees")
-    oracle_interior: int = Field(2, ge=0, le=32, description="cells from a target to its border")
-    weights: tuple[Weights, ...] = Field(
-        (), description="files from `biomefleet train`, in place of the shipped weights"
-    )
 
 
 @dataclass(frozen=True)
