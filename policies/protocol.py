@@ -71,7 +71,7 @@ class Waypoints:
 
     points: tuple[tuple[float, float], ...]
     tolerance: float | None = None
-    """Blocks within which the last point is reached; `goal_tolerance` otherwise, as for the rest."""
+    """Blocks within which the last point is reached; by default `goal_tolerance`, as the rest."""
     until_biome: int | None = None
     """End the move as soon as the bot is in this biome."""
     boat: bool = False

@@ -11,6 +11,7 @@ import { TICK_MS } from '../game/clock.ts'
 import type { Waypoint } from '../messages.ts'
 import { viewerWorld } from './columns.ts'
 import type { Show, Shown } from './messages.ts'
+import { PAGE } from './page.ts'
 
 const VIEW_CHUNKS = 6
 const FRAMES_PER_TRAIL_POINT = 10
@@ -18,6 +19,10 @@ const MAX_TRAIL_POINTS = 2000
 const TRAIL_COLOUR = 0x22ee55
 const TARGET_COLOUR = 0xff2222
 const BEACON_BLOCKS = 40
+
+interface Reply {
+  send(content: unknown): void
+}
 
 interface Page {
   emit(event: string, data: unknown): void
@@ -31,6 +36,8 @@ export async function show(agent: Agent, { packages, first_person }: Show): Prom
   // A page on another site can reach loopback, but cannot guess this.
   const prefix = `/${randomUUID()}`
   const app = load('express')()
+  app.get(`${prefix}/`, (_: unknown, reply: Reply) => reply.send(PAGE))
+  app.get(`${prefix}/position`, (_: unknown, reply: Reply) => reply.send(feetOf(body)))
   load('prismarine-viewer/lib/common.js').setupRoutes(app, prefix)
   const server = createServer(app)
   const pages = load('socket.io')(server, { path: `${prefix}/socket.io` })

@@ -20,7 +20,8 @@ async def test_the_chosen_bot_is_shown_on_loopback_with_its_trail_and_target(fle
         event = await shown.get()
     url, port = event["url"], urlsplit(event["url"]).port
     async with aiohttp.ClientSession() as http:
-        assert "Prismarine Viewer" in await (await http.get(url)).text()
+        assert "biomefleet" in await (await http.get(url)).text()
+        assert (await http.head(f"{url}index.js")).status == 200
         assert (await http.get(f"http://127.0.0.1:{port}/")).status == 404
         async with http.ws_connect(f"{url}socket.io/?EIO=4&transport=websocket") as page:
             await page.send_str("40")
