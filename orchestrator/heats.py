@@ -8,7 +8,7 @@ from fractions import Fraction
 from orchestrator.backends.backend import Arena, Backend, Heat
 from orchestrator.body import BridgeBody
 from orchestrator.episode import Episode
-from orchestrator.errors import LostError, PolicyError, first_of
+from orchestrator.errors import LostError, PolicyError, UserError, first_of
 from orchestrator.events import Logger
 from orchestrator.experiment import Experiment, Ticket
 from orchestrator.hosting.roster import hosted
@@ -54,7 +54,11 @@ class Heats:
                     if self._queue.qsize() % _STARTS_IN_A_TURN == 0:
                         await asyncio.sleep(0)
         except ExceptionGroup as group:
-            raise first_of(group) from None
+            from biome.terrain.anvil import SaveError
+
+            # A save is read as it is needed, so its damage may show only now.
+            error = first_of(group)
+            raise (UserError(error) if isinstance(error, SaveError) else error) from None
 
     def _enqueue(self, tickets: Sequence[Ticket]) -> None:
         for heat in self._backend.heats(tickets):

@@ -3,12 +3,15 @@
 import asyncio
 import json
 import math
+from types import SimpleNamespace
 
 import pytest
 
+from biome.terrain.anvil import SaveError
 from orchestrator import metrics
+from orchestrator.errors import UserError
 from orchestrator.rules import limit_ticks, ring_points
-from tests.support.fake_fleet import events_of, results_of
+from tests.support.fake_fleet import Serverless, events_of, results_of
 
 
 async def test_a_run_holds_one_full_result_for_each_ticket(fake_fleet):
@@ -91,6 +94,18 @@ async def test_a_stuck_bot_makes_a_random_hop(fake_fleet, streak, escapes):
     assert (result.n_actions, result.n_stuck, result.n_escapes) == (6, 5, escapes)
     headings = {tuple(event["targets"][0]) for event in events_of(run, "action")}
     assert (len(headings) > 1) == bool(escapes)
+
+
+async def test_damage_to_a_save_that_shows_late_is_told_in_words(fake_fleet, monkeypatch):
+    def ring_start(*_):
+        raise SaveError("r.0.0.mca is damaged")
+
+    async def landscape(*_):
+        return SimpleNamespace(ring_start=ring_start)
+
+    monkeypatch.setattr(Serverless, "landscape", landscape)
+    with pytest.raises(UserError, match=r"^r\.0\.0\.mca is damaged$"):
+        await fake_fleet.play()
 
 
 def test_metrics_of_a_known_trail():
