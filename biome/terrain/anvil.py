@@ -49,7 +49,7 @@ def unreadable(error: OSError) -> SaveError:
     return SaveError(f"Cannot read {error.filename}: {error.strerror}. Make the save readable.")
 
 
-class _StrictBytes(io.BytesIO):
+class StrictBytes(io.BytesIO):
     """nbtlib reads zeros past the end, so a false length would have it fill the memory."""
 
     def read(self, size: int | None = -1, /) -> bytes:
@@ -60,7 +60,7 @@ class _StrictBytes(io.BytesIO):
 
 
 def parse_nbt(data: bytes) -> Any:
-    return nbtlib.File.parse(_StrictBytes(data))
+    return nbtlib.File.parse(StrictBytes(data))
 
 
 def inflate(data: bytes) -> bytes:

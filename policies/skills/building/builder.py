@@ -1,7 +1,7 @@
 """One bot carrying out stints, and keeping the yard true to what it sees."""
 
 import itertools
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 import numpy as np
@@ -12,12 +12,13 @@ from policies.skills.building.yard import MARGIN_BLOCKS, NOBODY, Yard
 from policies.skills.job import HaltedError, Job, SkillError
 from policies.skills.primitives import Cell, Dig, Go, Licence, Place, Primitive, Wait
 from policies.skills.protocol import Acted
-from policies.skills.walking import walked
 
 T = TypeVar("T")
 
 _ON_FOOT = Licence(dig=False, scaffolding=[])
 _STEP_TICKS = 40
+_TRAVEL_TICKS = 400
+_TRAVEL_STINTS = 60
 _SIGHT_BLOCKS = 5
 _NEWS_TICKS = 20
 """How long another bot's edit may take to show."""
@@ -91,7 +92,7 @@ class Builder:
                 return False
         return True
 
-    async def come_to_edge(self, scaffolding: list[str]) -> None:
+    async def come_to_edge(self, scaffolding: list[str], needless: Callable[[], bool]) -> None:
         """From afar, or from where no route leads out. The structure is dug only as a last resort."""
         yard = self._yard
         edge = np.flatnonzero((yard.inset == 2) & (yard.matter & SOLID == 0))
@@ -101,14 +102,18 @@ class Builder:
         x0, y0, z0 = yard.corner
         box = ((x0, y0 - 1, z0), (x0 + width - 1, y0 + height - 1, z0 + depth - 1))
         licences = [
-            Licence(scaffolding=[], spare=[box]),
+            _ON_FOOT,
             Licence(scaffolding=scaffolding, spare=[box]),
             Licence(scaffolding=[]),
         ]
         for licence, (x, y, z) in itertools.product(licences, spots[:: len(spots) // 2 + 1]):
-            if await self._heard(walked(self.job, Go(x=x, y=y, z=z, licence=licence))):
-                await self.look_round(max(yard.size))
-                return
+            for _ in range(_TRAVEL_STINTS):
+                acted = await self._walk(Go(x=x, y=y, z=z, licence=licence), _TRAVEL_TICKS, NOBODY)
+                if acted.outcome == "done" or needless():
+                    await self.look_round(max(yard.size))
+                    return
+                if acted.outcome == "failed":
+                    break
         raise HaltedError("found no way to the site")
 
     async def look_round(self, radius: int = _SIGHT_BLOCKS) -> None:
@@ -149,12 +154,19 @@ class Builder:
 
     async def _go(self, cell: int, steps: int, licence: Licence) -> bool:
         x, y, z = self._yard.position(cell)
-        acted = await self._attempt(Go(x=x, y=y, z=z, licence=licence), _STEP_TICKS * (steps + 1))
+        go = Go(x=x, y=y, z=z, licence=licence)
+        return (await self._walk(go, _STEP_TICKS * (steps + 1), self.number)).outcome == "done"
+
+    async def _walk(self, go: Go, limit_ticks: int, owner: int) -> Acted:
+        yard = self._yard
+        acted = await self._attempt(go, limit_ticks)
         for at in acted.placed:
-            if (placed := self._yard.cell_at(at)) is not None:
-                self._record(placed, licence.scaffolding[0])
-                self._note_scaffold(placed, self.number)
-        return acted.outcome == "done"
+            # What fills a pit on the way to the site stays, as after any walk.
+            on_site = owner != NOBODY or at[1] >= yard.corner[1]
+            if on_site and (cell := yard.cell_at(at)) is not None:
+                self._record(cell, go.licence.scaffolding[0])
+                self._note_scaffold(cell, owner)
+        return acted
 
     def _shaft(self, cells: list[int], scaffolding: list[str]) -> Licence:
         """Leave to place blocks only beneath these cells of the feet."""

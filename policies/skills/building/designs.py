@@ -79,7 +79,7 @@ def _tower(cells: Cells) -> None:
 
 def _castle(cells: Cells) -> None:
     height, depth, width = cells.shape
-    parapet = max(_ROOM_LAYERS + 1, height * 3 // 5)
+    parapet = max(_ROOM_LAYERS, height * 3 // 5)
     _shell(cells[:parapet])
     _battlements(cells[parapet], WALL)
     side = 5 if min(width, depth) >= 15 else 3
@@ -92,7 +92,7 @@ def _castle(cells: Cells) -> None:
             _battlements(turret[-1], WALL)
             turret[1:3, 0 if rows.start else -1, side // 2] = AIR
     cells[0] = BASE
-    _doorway(cells, 2 + width % 2, 3)
+    _doorway(cells, 2 + width % 2 if width > 9 else 1, min(3, parapet - 2))
 
 
 def _modern(cells: Cells) -> None:
@@ -130,7 +130,7 @@ class Design(NamedTuple):
 DESIGNS = {
     "house": Design(_house, (9, 8, 9), (3, 5, 3), ("oak_planks", "cobblestone")),
     "tower": Design(_tower, (5, 14, 5), (3, 6, 3), ("cobblestone",)),
-    "castle": Design(_castle, (15, 11, 15), (9, 7, 9), ("cobblestone",)),
+    "castle": Design(_castle, (15, 11, 15), (9, 6, 9), ("cobblestone",)),
     "barn": Design(_barn, (9, 9, 13), (3, 6, 3), ("oak_planks", "cobblestone")),
     "modern": Design(_modern, (11, 9, 9), (3, 5, 3), ("quartz_block", "smooth_stone", "glass")),
     "wall": Design(_walled, (9, 3, 1), (1, 1, 1), ("cobblestone",)),

@@ -1,5 +1,6 @@
 """The `build` skill's parameters. The work, with its heavy imports, is in `project.py`."""
 
+import os
 import re
 from pathlib import Path
 from typing import Annotated, Self
@@ -96,7 +97,8 @@ class Build(Skill):
         else:
             from policies.skills.building.structure_file import read_structure
 
-            self._blueprint = read_structure(Path(self.structure), lore_of(info))
+            path = Path(os.path.expanduser(self.structure))  # noqa: PTH111
+            self._blueprint = read_structure(path, lore_of(info))
         return self
 
     def usual_deadline_s(self) -> float:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from policies.skills.building.matter import SOLID
 from policies.skills.building.routes import Routes
@@ -26,11 +27,13 @@ _HALT_TICKS = 6
 _GREED = 0.6
 """Below 1, a bot clears up near by before it leaves for richer places, and need not come back."""
 _RIVALS = 24
+_STANCES_AT_ONCE = 1_000
 
 
 @dataclass(frozen=True)
 class Stint:
     route: list[int]
+    route_ticks: float
     way_out: set[int]
     digs: list[int]
     fills: list[tuple[int, Face]]
@@ -51,8 +54,7 @@ class Chooser:
         self._beneath = yard.lacking() & ~yard.attached & yard.staged
 
     def best(self, digging: Mask, filling: Mask, shunned: set[int]) -> Stint | None:
-        """The most work for the walk. Counting the open cells in reach bounds what a stance is
-        worth, so few stances need to be worked out in full."""
+        """The most work for the walk."""
         yard, routes = self._yard, self._routes
         stocked = np.array(
             [self._stock.get(each.item or "", 0) > 0 for each in yard.blueprint.pieces]
@@ -64,8 +66,20 @@ class Chooser:
         )
         near = np.zeros_like(ready)
         near[(np.flatnonzero(ready)[:, None] - self._reached).ravel() % len(near)] = True
-        useful = near[routes.cells] & np.isfinite(routes.ticks)
-        stances, ticks = routes.cells[useful], routes.ticks[useful]
+        useful = np.flatnonzero(near[routes.cells] & np.isfinite(routes.ticks))
+        useful = useful[np.argsort(routes.ticks[useful], kind="stable")]
+        for first in range(0, len(useful), _STANCES_AT_ONCE):
+            nodes = useful[first : first + _STANCES_AT_ONCE]
+            if stint := self._best_of(nodes, digging, filling, shunned):
+                return stint
+        return None
+
+    def _best_of(
+        self, nodes: NDArray[np.intp], digging: Mask, filling: Mask, shunned: set[int]
+    ) -> Stint | None:
+        """Counting the open cells in reach bounds what a stance is worth, so few stances need to be
+        worked out in full."""
+        stances, ticks = self._routes.cells[nodes], self._routes.ticks[nodes]
         open_cells = (digging | filling).take(stances[:, None] + self._reached, mode="clip")
         # Work that takes no step is always done first.
         costs = np.where(ticks > 0, ticks + _HALT_TICKS, 1e-3)
@@ -77,12 +91,12 @@ class Chooser:
             rivals += best is not None
             if (stance := int(stances[n])) not in shunned:
                 cells = (stance + self._reached[open_cells[n]]).tolist()
-                stint = self._work_out(stance, cells, digging)
+                stint = self._work_out(stance, float(ticks[n]), cells, digging)
                 if stint and (worth := len(stint.cells) ** _GREED / costs[n]) > best_worth:
                     best, best_worth = stint, worth
         return best
 
-    def _work_out(self, stance: int, cells: list[int], digging: Mask) -> Stint | None:
+    def _work_out(self, stance: int, ticks: float, cells: list[int], digging: Mask) -> Stint | None:
         yard, routes = self._yard, self._routes
         route = routes.to(stance)
         rises = sum(b - a == yard.up for a, b in itertools.pairwise(route))
@@ -104,7 +118,7 @@ class Chooser:
                     fills[cell] = side
                     stock[item] -= 1
             if len(fills) == count:
-                return Stint(route, way_out, digs, list(fills.items()))
+                return Stint(route, ticks, way_out, digs, list(fills.items()))
             waiting = [cell for cell in waiting if cell not in fills]
 
     def _support(

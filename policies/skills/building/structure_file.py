@@ -1,7 +1,6 @@
 """The `.nbt` files that the game's structure blocks save."""
 
 import gzip
-import io
 import re
 import struct
 import zlib
@@ -12,6 +11,7 @@ from typing import Any
 import nbtlib
 import numpy as np
 
+from biome.terrain.anvil import MALFORMED, StrictBytes
 from policies.skills.building.blueprint import (
     EMPTY,
     MAX_ACROSS_BLOCKS,
@@ -35,19 +35,14 @@ _POSITION = rb"\x09\x00\x03pos\x03\x00\x00\x00\x03(.{12})"
 _STATE = rb"\x03\x00\x05state(.{4})"
 _PLAIN_BLOCK = re.compile(rb"(?:%b%b|%b%b)\x00" % (_POSITION, _STATE, _STATE, _POSITION), re.DOTALL)
 _BLOCK_LIST = b"\x09\x00\x06blocks\x0a"
-_MALFORMED = (LookupError, TypeError, AttributeError, RecursionError, struct.error, EOFError)
 
 
-class _Source(io.BytesIO):
-    """nbtlib takes a short read for a zero, and would follow a false length for ever."""
-
+class _Source(StrictBytes):
     allowance = _MAX_OTHER_BYTES
 
-    def read(self, size: int | None = -1) -> bytes:
+    def read(self, size: int | None = -1, /) -> bytes:
         data = super().read(size)
         self.allowance -= len(data)
-        if len(data) != size:
-            raise EOFError
         if self.allowance < 0:
             raise OverflowError
         return data
@@ -65,7 +60,7 @@ def read_structure(path: Path, lore: Lore) -> Blueprint:
         ]
     except OverflowError:
         raise ValueError(f"{path} has over {_MAX_OTHER_BYTES:,} bytes besides its blocks") from None
-    except (ValueError, *_MALFORMED):
+    except MALFORMED:
         raise ValueError(
             f"{path} is not a whole file from a Java Edition structure block"
         ) from None

@@ -8,14 +8,16 @@ import numpy as np
 
 from policies.skills.building.builder import Builder
 from policies.skills.building.routes import Routes
-from policies.skills.building.stints import Chooser
+from policies.skills.building.stints import Chooser, Stint
 from policies.skills.building.supplies import scaffolding
 from policies.skills.building.yard import MARGIN_BLOCKS, NOBODY, QUADRANTS, Yard
 from policies.skills.job import HaltedError, Job, together
 
 _IDLE_TICKS = 4
 _RETHINK_TICKS = 16
-_MAX_RESCUES = 8
+_TICKS_PER_BLOCK = 2
+_PATIENCE_TURNS = 3
+_MAX_SETBACKS = 40
 _REPORTS = 10
 _NEWS_TICKS = 20
 
@@ -30,6 +32,7 @@ class Team:
         self._quadrants = _share_out(jobs, yard)
         self._idle: set[int] = set()
         """Those who have found nothing to do since anything last happened."""
+        self._absent: set[int] = set()
         self._over = False
         self._total = int(yard.lacking().sum())
         self._reported = 0
@@ -53,32 +56,49 @@ class Team:
         except HaltedError as error:
             self.lost[builder.job.bot.name] = str(error)
             self._yard.dismiss(builder.number)
+            self._absent.discard(builder.number)
             self._idle.clear()
             builder.job.report(f"leaves the building to the others: {error}")
 
     async def _work(self, builder: Builder) -> None:
-        yard, rescues = self._yard, 0
+        setbacks = 0
         while not self._over:
             worked = await self._take_turn(builder)
+            setbacks = setbacks + 1 if worked is None else 0
+            if setbacks > _MAX_SETBACKS:
+                raise HaltedError("found no way about the site")
             if worked is None:
-                if (rescues := rescues + 1) > _MAX_RESCUES:
-                    raise HaltedError("found no way about the site")
-                await builder.come_to_edge(list(self._scaffolding(builder)))
+                # The cells that others have claimed may be all that bars the way.
+                if builder.feet is not None and setbacks <= _PATIENCE_TURNS:
+                    await builder.wait(_RETHINK_TICKS)
+                else:
+                    await self._bring_in(builder)
             elif worked:
                 self._idle.clear()
                 self._report(builder.job)
             else:
-                self._idle.add(builder.number)
-                if len(self._idle) == len(self.jobs):
-                    await self._take_stock(builder)
-                    continue
-                seen = yard.changes
-                for waited in itertools.count(0, _IDLE_TICKS):
-                    woken = builder.number not in self._idle and waited >= _RETHINK_TICKS
-                    if self._over or woken or (waited >= _RETHINK_TICKS and yard.changes != seen):
-                        break
-                    await builder.wait(_IDLE_TICKS)
-                self._idle.discard(builder.number)
+                await self._rest(builder)
+
+    async def _bring_in(self, builder: Builder) -> None:
+        """A bot that is still on its way when the work is done holds nobody up."""
+        self._yard.ways.pop(builder.number, None)
+        self._absent.add(builder.number)
+        await builder.come_to_edge(list(self._scaffolding(builder)), lambda: self._over)
+        self._absent.discard(builder.number)
+
+    async def _rest(self, builder: Builder) -> None:
+        """Until something changes. The last bot to run out of work takes stock."""
+        self._idle.add(builder.number)
+        if len(self._idle | self._absent) == len(self.jobs):
+            await self._take_stock(builder)
+            return
+        seen = self._yard.changes
+        for waited in itertools.count(0, _IDLE_TICKS):
+            news = builder.number not in self._idle or self._yard.changes != seen
+            if self._over or (news and waited >= _RETHINK_TICKS):
+                break
+            await builder.wait(_IDLE_TICKS)
+        self._idle.discard(builder.number)
 
     async def _take_turn(self, builder: Builder) -> bool | None:
         """Whether there was something to do. None if the bot has no way about the yard."""
@@ -88,17 +108,15 @@ class Team:
         digging, filling = yard.openings(me)
         routes = Routes(yard, me, feet, int(np.flatnonzero(digging | filling).max(initial=0)))
         if not (path_out := routes.out_from([feet])):
-            # The cells that others have claimed may be what bars the way.
-            if (yard.claims == NOBODY).all():
-                return None
-            await builder.wait(_RETHINK_TICKS)
-            return True
+            return None
         spare = self._scaffolding(builder)
         chooser = Chooser(yard, routes, builder.job.bot.state.inventory, sum(spare.values()))
         mine = np.isin(yard.quadrant, self._quadrants[me])
-        stint = chooser.best(digging & mine, filling & mine, builder.shunned) or chooser.best(
-            digging, filling, builder.shunned
-        )
+        stint = chooser.best(digging & mine, filling & mine, builder.shunned)
+        if not stint:
+            stint = chooser.best(digging, filling, builder.shunned)
+            if stint and self._comes_too_late(me, stint):
+                stint = None
         if stint:
             pillar = [a for a, b in itertools.pairwise(stint.route) if b - a == yard.up]
             yard.claim(me, {*stint.cells, *pillar})
@@ -121,13 +139,26 @@ class Team:
         yard.release(me)
         return True
 
+    def _comes_too_late(self, helper: int, stint: Stint) -> bool:
+        """Whether a quadrant's own bots will have finished it before a helper is there."""
+        yard = self._yard
+        quadrant = yard.quadrant[stint.cells[0]]
+        owners = [
+            each
+            for each in self.builders
+            if quadrant in self._quadrants[each.number] and each.job.bot.name not in self.lost
+            if each.number != helper and each.number not in self._idle
+        ]
+        left = ((yard.lacking() | yard.obstacles()) & (yard.quadrant == quadrant)).sum()
+        return bool(owners and stint.route_ticks > _TICKS_PER_BLOCK * left)
+
     async def _take_stock(self, builder: Builder) -> None:
         """Nobody has anything to do. Check the whole site, and if work is left try it once more,
         in any order."""
         yard = self._yard
         await builder.look_round(max(yard.size))
         left = int((yard.lacking() | yard.obstacles()).sum()) + len(yard.scaffolds)
-        self._over = left in (0, self._left_at_last_try)
+        self._over = not left or (left == self._left_at_last_try and not self._absent)
         if not self._over:
             self._left_at_last_try = left
             yard.staged = False
