@@ -20,6 +20,8 @@ from policies.agent.agent import Agent
 from policies.agent.mind import Means
 from policies.agent.order import Order
 
+_SETUP = Setup(view_distance=3)
+
 
 class Mark(BaseModel):
     name: str
@@ -52,7 +54,7 @@ async def sit_exam(
 
 
 async def _attempt(fleet: Fleet, means: Means, landscape: Landscape, trial: Trial) -> Mark:
-    async with open_crew(fleet, Setup(), kit=trial.kit, landscape=landscape) as crew:
+    async with open_crew(fleet, _SETUP, kit=trial.kit, landscape=landscape) as crew:
         if trial.commands:
             await crew.command(*trial.commands)
         await Agent(crew.bots, means).carry_out(order := Order(words=trial.words))

@@ -12,7 +12,7 @@ from orchestrator.wire.message import Call
 from orchestrator.wire.sandbox import Begin, Paused, Resume
 from policies.agent.protocol import ScriptError
 
-PATIENCE_S = 10.0
+PATIENCE_S = 30.0
 """For what QuickJS cannot interrupt, such as one long call of a built-in function."""
 
 

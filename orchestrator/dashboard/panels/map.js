@@ -1,4 +1,5 @@
 // The biome map with the bots on it, and the choice of seed.
+import { call } from '../api.js'
 import { element, span } from '../dom.js'
 import { asOf, keyOf } from '../episodes.js'
 import { Camera } from '../map/camera.js'
@@ -35,7 +36,7 @@ export function map(root, session) {
     clearTimeout(hover)
     if (!tiles) return
     hover = setTimeout(async () => {
-      const { name } = await session.call(`${session.runPath}/biome/${session.seed}/${x}/${z}`)
+      const { name } = await call(`${session.runPath}/biome/${session.seed}/${x}/${z}`)
       readout.textContent = `${spaced(name ?? 'no map')} · ${x}, ${z}`
     }, HOVER_MS)
   })

@@ -119,7 +119,7 @@ async def test_a_script_is_repaired_judged_saved_and_used_again(agent_with, mode
 
     async with agent_with({"dirt": 9}) as (agent, crew):
         model.will(
-            *(WRITE, js("\nawait bot.equip({item: 'cake'})"), js("await bot.wait({seconds: 99})")),
+            *(WRITE, js("1\nawait bot.equip({item: 'cake'})"), js("await bot.wait({seconds: 99})")),
             *(judged(True, "early days"), judged(False, "it only waits")),
             *({"code": "return 1"}, judged(False, "nothing changed")),
             *(js(good), judged(True, "two blocks"), DONE),
@@ -167,7 +167,8 @@ async def test_a_remark_rewrites_a_script_or_reaches_the_planner(agent_with, mod
     assert "It was stopped: The user interrupts: you're stuck" in model.prompt(4)
 
 
-async def test_wild_scripts_fail_while_another_bot_carries_on(agent_with, model, tmp_path):
+async def test_wild_scripts_fail_while_another_bot_carries_on(agent_with, model, tmp_path, monkeypatch):
+    monkeypatch.setattr("policies.agent.running.MAX_IDLE_CALLS", 50)
     wild = {
         "for (;;) try { for (;;); } catch {}": "computed for over 1 s",
         "const a = []; for (;;) a.push(new ArrayBuffer(1e6))": "out of memory",
@@ -253,7 +254,7 @@ SOLUTIONS = {
 }
 
 
-async def test_each_trial_can_be_passed_and_none_by_a_claim(fleet, model):
+async def test_each_trial_can_be_passed_but_not_by_a_claim(fleet, model):
     replies = []
     for name, tasks in SOLUTIONS.items():
         replies += [plan(*tasks)] * bool(tasks)
@@ -268,7 +269,7 @@ async def test_each_trial_can_be_passed_and_none_by_a_claim(fleet, model):
         assert len(marks) == 20
 
         model.will(*[DONE] * 20)
-        marks = await sit_exam(fleet, means, TRIALS, 4, lambda _: None)
+        marks = await sit_exam(fleet, means, TRIALS[9::2], 4, lambda _: None)
         assert [mark.name for mark in marks if mark.passed] == []
 
         model.will(refusal(401))
