@@ -52,16 +52,17 @@ export function* launch(body: Body, seat: Seat, waters: Waters, toward: Spot): S
   hands.expectAnswer()
   yield* treading(body, () => own() !== undefined, 'the server put no boat on the water')
   const boat = own() as Seen
-  motion.changingSeat = true
+  hands.hit(boat, RIGHT_BUTTON)
   try {
-    hands.hit(boat, RIGHT_BUTTON)
-    yield* treading(body, () => seat.id !== undefined, 'the server kept the bot out of its boat')
+    const seated = () => seat.id !== undefined
+    for (const _ of treading(body, seated, 'the server kept the bot out of its boat')) {
+      motion.expectSeating()
+      yield
+    }
   } catch (error) {
-    motion.changingSeat = false
     yield* takeAlong(body, boat)
     throw error
   }
-  motion.changingSeat = false
   // A blow has its full strength only when the axe has been in hand for a while.
   hands.kit.hold(carried(body, AXE) ?? null)
   return true
@@ -71,16 +72,12 @@ export function* launch(body: Body, seat: Seat, waters: Waters, toward: Spot): S
 export function* stepOut(body: Body, seat: Seat, bank: Spot | undefined): Script {
   const { controls, motion, player, hands } = body
   if (bank) controls.face(bank.x - player.x, bank.z - player.z)
-  motion.changingSeat = true
-  try {
-    for (const _ of answer(() => seat.id === undefined, 'the server kept the bot in its boat')) {
-      controls.release()
-      controls.sneak = true
-      hands.expectAnswer()
-      yield
-    }
-  } finally {
-    motion.changingSeat = false
+  for (const _ of answer(() => seat.id === undefined, 'the server kept the bot in its boat')) {
+    controls.release()
+    controls.sneak = true
+    motion.expectSeating()
+    hands.expectAnswer()
+    yield
   }
 }
 

@@ -176,13 +176,10 @@ export class Boatman implements Mover {
   }
 
   *#land({ entity, helm }: Crossing, refused: boolean): Script {
-    const { x, y, z } = this.#seat.boat
-    // A server tells the rower nothing of where the boat goes.
-    entity?.position.set(x, y, z)
     yield* stepOut(this.#body, this.#seat, helm.bank)
     this.#crossing = undefined
+    this.#slipway.landed()
     yield* takeAlong(this.#body, entity)
-    this.#slipway.pass(this.#waypoints[0])
     this.#failures = refused ? this.#failures + 1 : 0
   }
 }

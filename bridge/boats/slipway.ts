@@ -24,12 +24,15 @@ const AHEAD_STAGES = 8
 
 /** Each launch for a waypoint must be so much nearer to it than the last, which rules out loops. */
 const GAIN_BLOCKS = 6
+/** The game lets nobody into a vehicle for so long after leaving one. */
+const BOARDING_TICKS = 60
 
 export class Slipway {
   readonly #body: Body
   readonly #waters: Waters
   #plan: { goal: Waypoint; from: Spot; launch?: Spot; toward?: Spot } | undefined
   #last: { goal: Waypoint; blocks: number } | undefined
+  #openTick = 0
 
   constructor(body: Body, waters: Waters) {
     this.#body = body
@@ -46,9 +49,14 @@ export class Slipway {
     this.#last = { goal, blocks: blocksBetween(this.#body.player, goal) }
   }
 
+  landed(): void {
+    this.#openTick = this.#body.tick + BOARDING_TICKS
+  }
+
   /** The place to launch toward, if now is the time. */
   due([goal, onward]: readonly Waypoint[]): Spot | undefined {
-    const { player } = this.#body
+    const { player, tick } = this.#body
+    if (tick < this.#openTick) return undefined
     const waters = this.#waters
     const last = this.#last
     if (last?.goal === goal && blocksBetween(player, goal) > last.blocks - GAIN_BLOCKS)

@@ -13,6 +13,8 @@ const MAX_PUSH_BLOCKS_PER_TICK = 4
 /** By id until 1.21, and by name since. */
 const SPRINT_MODIFIERS = ['662a6b8d-da3e-4c1c-8813-96ea6097278d', 'minecraft:sprinting']
 const MAX_FOOD_WITHOUT_SPRINT = 6
+/** The game's teleport into a seat or out of it may follow the list of passengers. */
+const SEATING_TICKS = 4
 const RELATIVE_BITS = { x: 1, y: 2, z: 4, yaw: 8, pitch: 16 }
 
 type Field = keyof typeof RELATIVE_BITS
@@ -36,14 +38,13 @@ export class Motion {
   /** How often the server has set the bot's position, other than for a change of seat. */
   teleports = 0
   vehicle: Vehicle | undefined
-  /** Set while the bot gets into a vehicle or out of one, which a server does by teleport. */
-  changingSeat = false
   lastTeleport: Position = { x: Number.NaN, y: Number.NaN, z: Number.NaN }
   /** Whether the server has said where the bot is, since it last entered a world. */
   placed = false
   readonly #bot: Bot
   readonly #physics: Physics
   readonly #told = { sprinting: false, sneaking: false }
+  #seatingTicks = 0
 
   constructor(bot: Bot, grid: BlockGrid, blocks: BlockTable) {
     this.#bot = bot
@@ -86,6 +87,7 @@ export class Motion {
   /** Run one tick, and end it with its one movement packet. */
   step(): void {
     const { player, controls } = this
+    if (this.#seatingTicks > 0) this.#seatingTicks--
     if (this.vehicle) this.vehicle.step()
     // A spectator hovers, as it does while it looks for its start.
     else if (this.#bot.game.gameMode !== 'spectator') this.#physics.step(player, controls)
@@ -103,6 +105,11 @@ export class Motion {
       this.sendLook()
       this.#mirror(false)
     } else this.#sendPosition(player.onGround)
+  }
+
+  /** The bot is getting into a vehicle or out of one, so a teleport now is no correction. */
+  expectSeating(): void {
+    this.#seatingTicks = SEATING_TICKS
   }
 
   countCorrection(): void {
@@ -160,7 +167,7 @@ export class Motion {
     this.#sendPosition(false)
     this.lastTeleport = { x: player.x, y: player.y, z: player.z }
     this.placed = true
-    if (!this.changingSeat) this.countCorrection()
+    if (this.#seatingTicks === 0) this.countCorrection()
   }
 
   #setVelocity(x: number, y: number, z: number): void {

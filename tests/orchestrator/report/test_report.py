@@ -142,3 +142,17 @@ def test_bad_requests_get_one_line_and_change_nothing(tmp_path, report):
 def test_many_policies_are_compared_with_the_best_and_their_neighbours(tmp_path, report):
     scores = {f"mine:P{number}": {1: [number]} for number in range(1, 21)}
     assert len(report(record_run(tmp_path, scores), "--json")["pairs"]) == 19 + 18
+
+
+def test_boats_tell_apart_only_the_policies_that_could_row(tmp_path, report):
+    def labels(name, **options):
+        runs = [
+            record_run(tmp_path / f"{name}{seed}", scores, boats=boats, **options)
+            for seed, boats in ((1, True), (2, False))
+            for scores in [{"random": {seed: [3]}, "route": {seed: [9]}}]
+        ]
+        return [(row["label"], row["n"]) for row in report(*runs, "--json")["policies"]]
+
+    assert labels("live") == [("random", 2), ("route (boats=True)", 1), ("route (boats=False)", 1)]
+    assert labels("walk", mover="pathfinder") == [("random", 2), ("route", 2)]
+    assert labels("sim", backend="sim") == [("random (sim)", 2), ("route (sim)", 2)]
