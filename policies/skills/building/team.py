@@ -18,6 +18,8 @@ _RETHINK_TICKS = 16
 _TICKS_PER_BLOCK = 2
 _PATIENCE_TURNS = 3
 _MAX_SETBACKS = 40
+_ROUNDS = [(0, 1, 3, 2), (1, 3, 2, 0), (3, 2, 0, 1), (2, 0, 1, 3)]
+"""Orders in which each quadrant lies beside the one before."""
 _REPORTS = 10
 _NEWS_TICKS = 20
 
@@ -111,8 +113,10 @@ class Team:
             return None
         spare = self._scaffolding(builder)
         chooser = Chooser(yard, routes, builder.job.bot.state.inventory, sum(spare.values()))
-        mine = np.isin(yard.quadrant, self._quadrants[me])
-        stint = chooser.best(digging & mine, filling & mine, builder.shunned)
+        stint = None
+        for quadrant in self._quadrants[me]:
+            mine = yard.quadrant == quadrant
+            stint = stint or chooser.best(digging & mine, filling & mine, builder.shunned)
         if not stint:
             stint = chooser.best(digging, filling, builder.shunned)
             if stint and self._comes_too_late(me, stint):
@@ -188,7 +192,7 @@ def _share_out(jobs: Sequence[Job], yard: Yard) -> list[list[int]]:
     ]
     owners = [jobs[n * min(len(jobs), QUADRANTS) // QUADRANTS].bot.state for n in range(QUADRANTS)]
     order = min(
-        itertools.permutations(range(QUADRANTS)),
+        itertools.permutations(range(QUADRANTS)) if len(jobs) >= QUADRANTS else _ROUNDS,
         key=lambda order: sum(
             math.dist((at.x, at.z), middles[n]) ** 2 for at, n in zip(owners, order, strict=True)
         ),

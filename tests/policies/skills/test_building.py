@@ -1,0 +1,117 @@
+"""Building on the real server, judged by what the server holds."""
+
+from collections import Counter
+from contextlib import asynccontextmanager
+
+import pytest
+import pytest_asyncio
+
+from benchmarks.building import audit
+from biome.terrain.flat import Fill, FlatTerrain
+from orchestrator.crew import open_crew
+from orchestrator.fleet import Fleet
+from orchestrator.setup import Setup
+from orchestrator.wire.server import GetPlacements
+from policies.skills.plan import read_task
+from policies.skills.skill import perform
+from tests.support.stack import landscape_of
+from tests.support.structures import write_structure
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def site(lore):
+    @asynccontextmanager
+    async def opened(*fills, bots=1, kit=None, **parameters):
+        skill = read_task({"action": "build", "parameters": parameters}, lore).skill
+        if kit is None:
+            kit = skill.blueprint.materials() + Counter(dirt=32, diamond_shovel=1)
+        land = landscape_of(FlatTerrain(fills=[Fill(*fill) for fill in fills]))
+        async with open_crew(fleet, Setup(view_distance=3), bots, kit=kit, landscape=land) as crew:
+            await crew.command("gamerule fallDamage true")
+            yield crew, skill
+
+    async with Fleet() as fleet:
+        yield opened
+
+
+async def exact(crew, skill, **options):
+    found = await audit(crew, skill, **options)
+    assert (found.wrong, found.twice, found.litter) == (0, 0, 0)
+    return found.built
+
+
+async def placements(crew):
+    return (await crew.venue.server.call(GetPlacements(world=crew.venue.world))).placements
+
+
+async def test_a_team_finishes_a_castle_after_losing_a_bot(site):
+    async with site(bots=4, structure="castle", dimensions=[9, 9, 9]) as (crew, skill):
+        built = await exact(crew, skill, killing=True)
+        assert built.lost == {crew.bots[0].name: "the bot died"}
+        assert min(built.placed.values()) > 20
+        assert built.scaffolding > 0
+        assert [bot.state.health for bot in crew.bots[1:]] == [20] * 3
+        order = {each.at: n for n, each in enumerate(await placements(crew))}
+        planned = skill.blueprint.cells > 1
+        x0, y0, z0 = built.corner
+        for y, z, x in zip(*(planned[1:] & planned[:-1]).nonzero(), strict=True):
+            assert order[x0 + x, y0 + y, z0 + z] < order[x0 + x, y0 + y + 1, z0 + z]
+
+
+async def test_missing_materials_are_listed_before_anything_moves(site):
+    parameters = {"structure": "wall", "dimensions": [5, 8, 1], "blocks": ["stone", "bricks"]}
+    async with site(bots=2, kit={"stone": 10}, **parameters) as (crew, skill):
+        [result] = await perform(skill, crew.bots)
+        assert result.reason.startswith("missing materials: 15 stone, 8 dirt, 5 bricks;")
+        assert (result.ticks, await placements(crew)) == (0, [])
+
+
+async def test_it_gathers_when_told_to(site):
+    parameters = {"structure": "wall", "dimensions": [4, 2, 1], "blocks": ["wood"], "gather": True}
+    async with site(("oak_log", (6, 64, 6), (6, 67, 6)), kit={}, **parameters) as (crew, skill):
+        assert sum((await exact(crew, skill)).placed.values()) == 8
+
+
+@pytest.mark.parametrize(
+    ("fill", "start"),
+    [
+        (("air", (9, 70, 9), (9, 70, 9)), "0.5 66.9 0.5"),
+        (("air", (-2, 56, -2), (2, 58, 2)), "0.5 56 0.5"),
+        (("water", (-14, 58, -14), (14, 63, 14)), "0.5 62 0.5"),
+    ],
+    ids=["air", "cave", "lake"],
+)
+async def test_it_builds_on_the_dry_surface(site, fill, start):
+    kit = {"oak_planks": 9, "diamond_pickaxe": 1, "diamond_shovel": 1}
+    async with site(fill, kit=kit, structure="platform", dimensions=[3, 1, 3]) as (crew, skill):
+        await crew.command(f"tp {crew.bots[0].name} {start}")
+        x, y, z = (await exact(crew, skill)).corner
+        assert y == 64
+        assert await crew.bots[0].blocks([(x + 1, y - 1, z + 1)]) == ["grass_block"]
+
+
+async def test_it_clears_wild_blocks_and_spares_built_ones(site):
+    parameters = {"structure": "house", "dimensions": [5, 5, 5], "x": 4, "y": 64, "z": 4}
+    async with site(("dirt", (7, 64, 7), (9, 65, 9)), **parameters) as (crew, skill):
+        assert (await exact(crew, skill)).cleared == 8
+        assert sum((await exact(crew, skill)).placed.values()) == 0
+        await crew.command("setblock 6 65 6 chest")
+        [result] = await perform(skill, crew.bots)
+        assert result.reason.startswith("chest is in the way at 6, 65, 6")
+
+
+async def test_a_file_with_attached_and_floating_blocks(site, tmp_path):
+    blocks = {(x, 0, z): "stone" for x in range(3) for z in range(3)} | {
+        (0, 1, 0): "oak_door[half=lower,facing=east]",
+        (0, 2, 0): "oak_door[half=upper,facing=east]",
+        (1, 1, 1): "stone",
+        (1, 1, 2): "wall_torch[facing=south]",
+        (2, 1, 1): "oak_log[axis=x]",
+        (2, 2, 2): "oak_stairs[facing=north,half=top]",
+        (2, 5, 0): "glass",
+    }
+    path = write_structure(tmp_path / "hut.nbt", blocks)
+    async with site(structure=str(path)) as (crew, skill):
+        assert (await exact(crew, skill)).scaffolding > 0
