@@ -27,6 +27,8 @@ class Landscape:
     terrain: Terrain
     centre: Point = (0, 0)
     nearest_inside: Callable[[int, int], Point] = lambda x, z: (x, z)
+    flat_settings: str | None = None
+    """For a flat world, the JSON with which the game's own generator makes it."""
 
     def ring_start(self, episode: int, bots: int) -> Point:
         """Where the benchmark starts a bot."""

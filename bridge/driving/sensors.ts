@@ -12,7 +12,7 @@ const DAY_TICKS = 24_000
 const NOON = 6000
 const MAX_UNREAD_LINES = 1000
 /** The inventory window's slots, in the order of a `Stack`'s. */
-const WINDOW_SLOTS = [...span(36, 44), ...span(9, 35), 8, 7, 6, 5, 45]
+export const WINDOW_SLOTS = [...span(36, 44), ...span(9, 35), 8, 7, 6, 5, 45]
 
 export class Sensors {
   readonly #body: Body

@@ -20,7 +20,7 @@ export const CLICKS = {
 
 type Click = (typeof CLICKS)['left']
 
-function send(bot: Bot, slot: number, click: Click, answered: () => void): void {
+export function sendClick(bot: Bot, slot: number, click: Click, answered: () => void): void {
   const windowId = (bot.currentWindow ?? bot.inventory).id
   // From 1.21.5 a stack is an optional hash.
   const cursorItem = bot.registry.version['>=']('1.21.5') ? null : { present: false, itemCount: 0 }
@@ -37,7 +37,7 @@ function send(bot: Bot, slot: number, click: Click, answered: () => void): void 
 
 /** With nothing on the pointer, a click outside the window changes nothing. */
 export function askForWindow(bot: Bot, answered: () => void): void {
-  send(bot, OUTSIDE, CLICKS.left, answered)
+  sendClick(bot, OUTSIDE, CLICKS.left, answered)
 }
 
 /** The open window, or else the inventory's own. */
@@ -81,7 +81,7 @@ export class Desk {
 
   *click(slot: number, click: Click): Script {
     let answered = false
-    send(this.#body.bot, slot, click, () => {
+    sendClick(this.#body.bot, slot, click, () => {
       answered = true
     })
     this.#body.hands.expectAnswer()

@@ -26,6 +26,7 @@ COMMANDS = {
     "tell": "give a bot an order in plain words, through a language model",
     "bots": "list, spawn, stop and remove the bots that the daemon keeps",
     "score": "score a language model on 20 orders, by what the world then shows",
+    "mission": "play a Malmo or Vereya mission, or check that it can be played",
     "map": "draw a seed's biomes as a PNG, or save them as an .npz",
     "doctor": "check this machine, and that a backend's server and the bots agree",
 }

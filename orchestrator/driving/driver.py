@@ -54,10 +54,10 @@ class Driver:
     async def respawn(self) -> Sensed:
         return await self._sense(Respawn(bot=self.bot.name))
 
-    def see(self, camera: Camera) -> Frame:
+    def see(self, camera: Camera, sensed: Sensed | None = None) -> Frame:
         """The view that goes with `sensed`. It takes a while, so call it off the event loop."""
         assert self._eye, "a camera needs Senses.view_chunks"
-        return self._eye.see(camera, self.sensed)
+        return self._eye.see(camera, sensed or self.sensed)
 
     async def _sense(self, request: Call[Sensed]) -> Sensed:
         self.sensed = await self.bot.call(request)

@@ -2,7 +2,7 @@
 import { log } from '../log.ts'
 import type { Server } from '../server.ts'
 import { codecId, fullName, GameError, named, plainName } from '../terrain/registry.ts'
-import { kill, summon } from './entity-commands.ts'
+import { kill, spawnable, summon } from './entity-commands.ts'
 import { clear, effect, gamemode, give, item, kick, teleport } from './player-commands.ts'
 import { time, weather } from './sky-commands.ts'
 import { type Command, Source, say } from './source.ts'
@@ -66,6 +66,7 @@ const COMMANDS: Record<string, Command> = {
   say: broadcast,
   setblock,
   setworldspawn,
+  spawnable,
   stop,
   summon,
   teleport,

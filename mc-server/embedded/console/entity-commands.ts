@@ -50,6 +50,13 @@ export const summon: Command = (words, { world }) => {
   say('commands.summon.success', world.entities.add(entity).label)
 }
 
+/** The game has no such command. It serves a mission's list of allowed mobs. */
+export const spawnable: Command = (words, { world }) => {
+  const types = []
+  while (!words.done) types.push(words.parsed(parseEntityType))
+  world.spawnable = types
+}
+
 export const kill: Command = (words, source) => {
   const entities = source.entities(words)
   words.end()

@@ -58,6 +58,7 @@ export function spawnMobs(world: World): void {
     const count = world.entities.active.filter(({ type }) => types.includes(type.name)).length
     for (const { body } of count < cap * players.length ? players : []) {
       const type = world.random.pick(types)
+      if (world.spawnable && !world.spawnable.includes(type)) continue
       const spot = findFloor(world, body, type)
       if (!spot || away(spot) < NEAREST_BLOCKS || !suits(world, blockAround(spot))) continue
       world.entities.add(new Mob(world, type, spot)).wild = true

@@ -31,6 +31,8 @@ export class World {
   readonly clock: Clock
   readonly rules = defaultRules()
   difficulty: Difficulty = 'peaceful'
+  /** If set, no other mobs appear by themselves. */
+  spawnable: string[] | undefined
   readonly spawn: Spawn
   readonly physics: Physics
   readonly boatPhysics: BoatPhysics

@@ -91,12 +91,14 @@ class Paper(LiveBackend):
         assert landscape, "Paper is always given a seed"
         setup, log = self.setup, self.fleet.log
         players = [f"bot{next(self.fleet.serials)}" for _ in starts]
-        values = {
+        values: dict[str, object] = {
             "seed": landscape.seed,
             "view_distance": setup.view_distance,
             "chunk_workers": self._chunk_workers,
         }
         welcome = [*players, *setup.guests]
+        if landscape.flat_settings:
+            values |= {"level_type": "minecraft:flat", "flat_settings": landscape.flat_settings}
         launch = partial(launch_paper, await self._installed(), setup.heap_mb, values, welcome, log)
         async with aclosing(Pool(launch, 1, log)) as pool, pool.lease() as server:
             version = server.transcript.version or setup.paper_version

@@ -16,10 +16,13 @@ from filelock import AsyncFileLock, FileLock, Timeout
 from orchestrator.home import cache_folder, shipped_folder
 
 _IN_USE = ".in-use"
+_USUAL_WORLD = {"level_type": "minecraft:normal", "flat_settings": "{}"}
 
 
 @asynccontextmanager
-async def instance_folder(values: Mapping[str, int], players: Sequence[str]) -> AsyncIterator[Path]:
+async def instance_folder(
+    values: Mapping[str, object], players: Sequence[str]
+) -> AsyncIterator[Path]:
     """The templates of `mc-server/paper/` with these values, and a whitelist of the players."""
     instances = cache_folder() / "paper" / "instances"
     instances.mkdir(parents=True, exist_ok=True)
@@ -51,12 +54,12 @@ def _sweep(instances: Path) -> None:
             shutil.rmtree(folder)
 
 
-def _write_files(folder: Path, values: Mapping[str, int], players: Sequence[str]) -> None:
+def _write_files(folder: Path, values: Mapping[str, object], players: Sequence[str]) -> None:
     templates = shipped_folder() / "mc-server" / "paper"
     for template in templates.rglob("*"):
         if template.suffix in (".properties", ".txt", ".yml"):
             file = folder / template.relative_to(templates)
             file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_text(Template(template.read_text()).substitute(values))
+            file.write_text(Template(template.read_text()).substitute(_USUAL_WORLD, **values))
     whitelist = [{"uuid": offline_uuid(name), "name": name} for name in players]
     (folder / "whitelist.json").write_text(json.dumps(whitelist))

@@ -31,7 +31,7 @@ class PaperServer:
 async def launch_paper(
     paper: Installation,
     heap_mb: int,
-    values: Mapping[str, int],
+    values: Mapping[str, object],
     players: Sequence[str],
     log: Logger,
 ) -> AsyncIterator[PaperServer]:

@@ -1,0 +1,221 @@
+"""One agent in a running mission: it carries out commands, and gathers what came of them."""
+
+import math
+import re
+
+from orchestrator.driving.driver import Driver
+from orchestrator.mission.catalogue import Catalogue
+from orchestrator.mission.crafting import Furnace, crafted, recipe_book
+from orchestrator.mission.drawing import item_summons
+from orchestrator.mission.errors import CommandError
+from orchestrator.mission.legs import Legs
+from orchestrator.mission.moment import Deeds, Moment, carried, spot_of
+from orchestrator.mission.observations import REACH_BLOCKS
+from orchestrator.mission.scenario import Role
+from orchestrator.mission.words import numbers, share
+from orchestrator.supervision.console import check_commands
+from orchestrator.wire.chores import Appraise, Rearrange, Seek
+from orchestrator.wire.driving import Sensed
+from policies.skills.primitives import MAX_CHAT_CHARACTERS
+
+CHEATS = (
+    *("clear", "difficulty", "effect", "fill", "gamemode", "gamerule", "give", "item", "kill"),
+    *("say", "setblock", "summon", "time", "tp", "weather"),
+)
+"""Malmo's agents are operators. On our own servers, the console runs these for them."""
+_PLACE = re.compile(r"(?<!\S)([-~\d.]+) ([-~\d.]+) ([-~\d.]+)(?!\S)")
+_SLOT = re.compile(r"(?:inventory:)?([0-3]?[0-9]|40)", re.IGNORECASE)
+_CONSOLE_TICKS = 2
+"""A real-time server has sent what a command did by then."""
+
+
+class Actor:
+    def __init__(self, driver: Driver, role: Role, names: Catalogue) -> None:
+        self.driver = driver
+        self.role = role
+        self.legs = Legs(driver, role.vocabulary, names)
+        self.end: str | None = None
+        """Set by `quit`."""
+        self.used_console = False
+        self._names = names
+        self._deeds = Deeds()
+        self._chat: list[str] = []
+        self._before = driver.sensed
+        self._furnace = Furnace()
+        self._lists_recipes = False
+        self._tick_taken = False
+
+    def hear(self, sensed: Sensed) -> None:
+        self._chat += sensed.chat
+
+    def moment(self, tick: int) -> Moment:
+        """What has happened since the last one."""
+        if self._lists_recipes:
+            self._deeds.answers["recipes"] = recipe_book(self._names.lore)
+        moment = Moment(self.driver.sensed, self._before, tick, self._deeds, self._chat)
+        self._before, self._deeds, self._chat = self.driver.sensed, Deeds(), []
+        self.used_console = self._tick_taken = False
+        return moment
+
+    def is_free(self) -> bool:
+        """Whether the coming tick has room for another command."""
+        return not (self._tick_taken or self.legs.go_on()) and self.end is None
+
+    async def run_tick(self) -> None:
+        self.hear(await self.driver.step(1, self.legs.plan()))
+
+    @property
+    def ticks_passed(self) -> int:
+        """Since the last moment. A real-time server does not wait, so it may be several."""
+        return self.driver.sensed.tick - self._before.tick
+
+    async def obey(self, command: str) -> None:
+        """Raises ValueError for a bad command, and LostError if the console refuses it."""
+        self._deeds.commands.append(command)
+        verb, _, value = command.partition(" ")
+        verb, value, observer = verb.lower(), value.strip(), self.role.observer
+        match self.role.vocabulary.handler_of(verb):
+            case "ContinuousMovement":
+                self.legs.hold(verb, value)
+            case "DiscreteMovement":
+                if verb != "attack" or not await self._break_block():
+                    self.legs.stride(verb, value)
+            case "AbsoluteMovement" if verb.startswith("set"):
+                self.legs.look(verb, value)
+            case "AbsoluteMovement":
+                await self._teleport(verb.removeprefix("tp") or "xyz", value)
+            case "Inventory" if verb.startswith("hotbar."):
+                if share(value or "1") > 0:
+                    self.legs.press(hotbar=int(verb[-1]) - 1)
+                    self._tick_taken = True
+            case "Inventory":
+                await self._rearrange(verb, value)
+            case "Chat":
+                await self._say(value)
+            case "SimpleCraft":
+                await self._craft(*value.split() or [""])
+            case "BlockPlace":
+                await self._place(value.split())
+            case "MissionQuit":
+                self.end = self.role.vocabulary.quit_description
+            case _ if verb == "find_block" and observer.search:
+                await self._find(value)
+            case _ if verb == "recipes" and observer.offers_recipes:
+                self._lists_recipes = value.lower() != "off"
+            case _:
+                raise CommandError("the mission's handlers do not allow it")
+
+    async def _console(self, *commands: str) -> None:
+        venue = self.driver.venue
+        if not venue.console:
+            raise CommandError("it needs the server's console; give rcon_password_file")
+        check_commands(commands)
+        self.used_console = True
+        await venue.console.run(*commands)
+        self.hear(await self.driver.step(0 if venue.setup.lockstep else _CONSOLE_TICKS))
+
+    async def _edit(self, *commands: str) -> None:
+        setup = self.driver.venue.setup
+        if setup.backend == "external" and not setup.allow_editing:
+            raise CommandError("it would change that server's world for good; give allow_editing")
+        await self._console(*commands)
+
+    async def _teleport(self, axes: str, value: str) -> None:
+        place = dict(zip("xyz", spot_of(self.driver.sensed), strict=True))
+        place.update(zip(axes, numbers(value, len(axes)), strict=True))
+        await self._console(
+            f"tp {self.driver.bot.name} {' '.join(f'{n:.4f}' for n in place.values())}"
+        )
+
+    async def _break_block(self) -> bool:
+        """Malmo's discrete attack breaks a block at once, and drops the block itself."""
+        hit = self.driver.sensed.ray
+        if not hit or not hit.block or hit.distance > REACH_BLOCKS:
+            return False
+        if self._names.lore.blocks[hit.name].diggable:
+            drops = [item_summons(hit.name, hit.block)] * (hit.name in self._names.lore.items)
+            await self._edit(f"setblock {' '.join(map(str, hit.block))} air", *drops)
+        return True
+
+    async def _place(self, words: list[str]) -> None:
+        cell = " ".join(str(math.floor(along)) for along in numbers(" ".join(words[:3]), 3))
+        if len(words) < 4 or words[4:] not in ([], ["replace"], ["destroy"], ["keep"]):
+            raise CommandError("it takes X Y Z BLOCK, and then replace, destroy or keep")
+        state = words[3] if "[" in words[3] else self._names.state(words[3])
+        await self._edit(" ".join(["setblock", cell, state, *words[4:]]))
+
+    async def _rearrange(self, verb: str, value: str) -> None:
+        sensed, bot = self.driver.sensed, self.driver.bot
+        slots = [int(found[1]) for word in value.split() if (found := _SLOT.fullmatch(word))]
+        if verb == "discardcurrentitem":
+            await bot.call(Rearrange(bot=bot.name, how="drop", slot=sensed.hotbar, other=0))
+        elif len(slots) != 2:
+            raise CommandError("it takes two of the agent's own slots, from 0 to 40")
+        elif slots[0] != slots[1]:
+            held = {stack.slot: stack.name for stack in sensed.inventory}
+            if verb.startswith("swap"):
+                await bot.call(Rearrange(bot=bot.name, how="swap", slot=slots[0], other=slots[1]))
+            elif held.get(slots[0], "nothing") == held.get(slots[1]):
+                await bot.call(
+                    Rearrange(bot=bot.name, how="combine", slot=slots[0], other=slots[1])
+                )
+        self._tick_taken = True
+
+    async def _say(self, text: str) -> None:
+        if not text or len(text) > MAX_CHAT_CHARACTERS or not text.isprintable() or "§" in text:
+            raise CommandError(f"it takes one plain line of up to {MAX_CHAT_CHARACTERS} characters")
+        if text.startswith("/") and self.driver.venue.setup.backend != "external":
+            await self._console(self._as_the_console(text[1:]))
+        else:
+            self.legs.press(chat=text)
+            self._tick_taken = True
+        self._deeds.said.append(text)
+
+    def _as_the_console(self, command: str) -> str:
+        """The console has no body, so it is told who `@p` is and where `~` is."""
+        verb, name = command.partition(" ")[0], self.driver.bot.name
+        if verb not in CHEATS:
+            raise CommandError(f"an agent may run only {', '.join(CHEATS)}")
+
+        def absolute(place: re.Match[str]) -> str:
+            kind = math.floor if verb in ("fill", "setblock") else "{:.4f}".format
+            return " ".join(
+                str(kind(here + float(word[1:] or 0))) if word[0] == "~" else word
+                for word, here in zip(place.groups(), spot_of(self.driver.sensed), strict=True)
+            )
+
+        players = {agent: player for player, agent in self.role.observer.agents.items()}
+        players |= {"@p": name, "@s": name}
+        words = [players.get(word, word) for word in _PLACE.sub(absolute, command).split()]
+        if verb == "tp" and len(words) > 1 and re.match(r"[-\d.]", words[1]):
+            words.insert(1, name)
+        if (verb, len(words)) in (("kill", 1), ("clear", 1), ("gamemode", 2)):
+            words.append(name)
+        return " ".join(words)
+
+    async def _craft(self, item: str, *qualifiers: str) -> None:
+        bot, held = self.driver.bot, carried(self.driver.sensed)
+        wanted, tally = self._names.family("item", item, qualifiers), self._deeds.crafted
+        if not (exchange := crafted(self._names.lore, wanted, held)):
+            appraisal = await bot.call(Appraise(bot=bot.name, items=list(held)))
+            exchange, tally = self._furnace.smelted(wanted, held, appraisal), self._deeds.smelted
+        if not exchange:
+            raise CommandError("the agent lacks the ingredients")
+        await self._console(
+            *(f"clear {bot.name} minecraft:{name} {n}" for name, n in exchange.taken.items()),
+            f"give {bot.name} minecraft:{exchange.product} {exchange.quantity}",
+        )
+        tally[exchange.product] += exchange.quantity
+        # Rewards count the inventory's change over a tick, in which this must not be used up.
+        self._tick_taken = True
+
+    async def _find(self, given: str) -> None:
+        grid, bot = self.role.observer.search, self.driver.bot
+        assert grid
+        if given.lower() == "off":
+            return
+        name = self._names.family("block", given)[0]
+        x, y, z = (0, 0, 0) if grid.absolute else map(math.floor, spot_of(self.driver.sensed))
+        low, high = ((x + dx, y + dy, z + dz) for dx, dy, dz in (grid.low, grid.high))
+        block = (await bot.call(Seek(bot=bot.name, name=name, low=low, high=high))).block
+        self._deeds.answers["block_pos_big_grid"] = [*block, given] if block else "Empty"

@@ -1,0 +1,71 @@
+"""Simple crafting, which needs the ingredients and no table or furnace."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from orchestrator.wire.chores import Appraisal
+from policies.skills.lore import Lore, Recipe
+
+
+class Exchange(NamedTuple):
+    taken: Counter[str]
+    product: str
+    quantity: int
+
+
+def crafted(lore: Lore, wanted: Sequence[str], carried: Counter[str]) -> Exchange | None:
+    for product in wanted:
+        for recipe in lore.recipes.get(product, ()):
+            if (taken := Counter(_ingredients(recipe))) <= carried:
+                return Exchange(taken, product, recipe.count)
+    return None
+
+
+class Furnace:
+    """What is left of a piece of fuel goes toward the next item."""
+
+    def __init__(self) -> None:
+        self._fuel_ticks = 0
+
+    def smelted(
+        self, wanted: Sequence[str], carried: Counter[str], appraisal: Appraisal
+    ) -> Exchange | None:
+        """The appraisal is of `carried`, in its order."""
+        for item, product in zip(carried, appraisal.products, strict=True):
+            if not product or product not in wanted:
+                continue
+            taken, fuel_ticks = Counter([item]), self._fuel_ticks
+            for ticks, fuel in sorted(
+                zip(appraisal.fuel_ticks, carried, strict=True), reverse=True
+            ):
+                while ticks and fuel_ticks < appraisal.ticks_each and taken[fuel] < carried[fuel]:
+                    taken[fuel] += 1
+                    fuel_ticks += ticks
+            if fuel_ticks >= appraisal.ticks_each:
+                self._fuel_ticks = fuel_ticks - appraisal.ticks_each
+                return Exchange(taken, product, 1)
+        return None
+
+
+@cache
+def recipe_book(lore: Lore) -> list[dict[str, object]]:
+    """As Vereya lists recipes: by translation key, with the choices for each ingredient."""
+
+    def key(name: str) -> str:
+        return f"{'block' if name in lore.blocks else 'item'}.minecraft.{name}"
+
+    return [
+        {
+            "name": key(product),
+            "count": recipe.count,
+            "ingredients": [[{"type": key(name), "count": 1}] for name in _ingredients(recipe)],
+        }
+        for product, recipes in lore.recipes.items()
+        for recipe in recipes
+    ]
+
+
+def _ingredients(recipe: Recipe) -> list[str]:
+    return [name for row in recipe.rows for name in row if name]

@@ -1,0 +1,102 @@
+"""Movement commands, as inputs for the body."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from orchestrator.driving.driver import Driver
+from orchestrator.mission.catalogue import Catalogue
+from orchestrator.mission.moment import block_beside
+from orchestrator.mission.verbs import COMPASS, Vocabulary
+from orchestrator.mission.words import numbers, share, sign
+from orchestrator.wire.driving import Input, Plan
+from policies.protocol import TICKS_PER_S
+
+Presses = dict[str, Any]
+"""Fields of an `Input`."""
+
+_LOOK_DEGREES = 45
+_MAX_FALL_TICKS = 100
+_BUTTONS = {"jump": "jump", "crouch": "sneak", "attack": "attack", "use": "use"}
+
+
+class Legs:
+    def __init__(self, driver: Driver, vocabulary: Vocabulary, names: Catalogue) -> None:
+        self._driver = driver
+        self._vocabulary = vocabulary
+        self._names = names
+        self._held: Presses = {}
+        self._once: Presses = {}
+        self._stride: Iterator[Presses] = iter(())
+
+    def go_on(self) -> bool:
+        """Take the next part of a discrete command for the coming tick, if there is one."""
+        part = next(self._stride, None)
+        self._once |= part or {}
+        return part is not None
+
+    def press(self, **presses: Any) -> None:
+        """For the coming tick only."""
+        self._once |= presses
+
+    def plan(self) -> Plan:
+        once, self._once = self._once, {}
+        inputs = [Input(**self._held | once)] * bool(once) + [Input(**self._held)]
+        return Plan(inputs=inputs, hold_ticks=None)
+
+    def hold(self, verb: str, value: str) -> None:
+        """A continuous command."""
+        degrees = self._vocabulary.turn_degrees_per_s / TICKS_PER_S
+        if verb in _BUTTONS:
+            self._held[_BUTTONS[verb]] = down = share(value) > 0
+            if down:  # A button that is let go before the tick still counts once.
+                self._once[_BUTTONS[verb]] = True
+        elif verb in ("turn", "pitch"):
+            self._held["turn" if verb == "turn" else "tilt"] = degrees * share(value)
+        else:
+            self._held["forward" if verb == "move" else "strafe"] = share(value)
+
+    def stride(self, verb: str, value: str) -> None:
+        """A discrete command, which takes a tick or more."""
+        sensed = self._driver.sensed
+        quarter = round(sensed.yaw / 90)
+        way = verb.removeprefix("jump").removeprefix("move")
+        rise = int(verb.startswith("jump"))
+        parts: list[Presses]
+        if verb == "turn":
+            parts = [{"yaw": 90 * (quarter + sign(value))}]
+        elif verb == "look":
+            parts = [{"pitch": _LOOK_DEGREES * (round(sensed.pitch / _LOOK_DEGREES) + sign(value))}]
+        elif verb == "jump":
+            parts = [{"shift": (0, 1, 0)}]
+        elif way in ("use", "attack"):
+            # The button comes up again before the next command.
+            parts = [{"shift": (0, 1, 0)}, {way: True}, {}]
+            del parts[: 1 - rise]
+        else:
+            if way in COMPASS:
+                dx, dz = COMPASS[way]
+            else:
+                ahead = list(COMPASS.values())[(quarter + (way == "strafe")) % 4]
+                dx, dz = (sign(value) * along for along in ahead)
+            self._stride = self._step(dx, rise, dz)
+            return
+        self._stride = iter(parts)
+
+    def look(self, verb: str, value: str) -> None:
+        self._stride = iter([{verb.removeprefix("set"): numbers(value, 1)[0]}])
+
+    def _step(self, dx: int, rise: int, dz: int) -> Iterator[Presses]:
+        sensed = self._driver.sensed
+        if self._vocabulary.auto_jump and self._names.is_solid(block_beside(sensed, dx, 0, dz)):
+            rise = 1
+        # Every step ends in the middle of a block, as far as one block's move allows.
+        x, z = (
+            max(-1, min(1, math.floor(at) + 0.5 + along - at))
+            for at, along in ((sensed.x, dx), (sensed.z, dz))
+        )
+        yield {"shift": (x, rise, z)}
+        for _ in range(_MAX_FALL_TICKS * self._vocabulary.auto_fall):
+            if self._driver.sensed.on_ground or self._driver.sensed.in_water:
+                break
+            yield {}

@@ -1,0 +1,219 @@
+"""An agent's observation handlers, with the field names of Malmo or of Vereya."""
+
+import math
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from orchestrator.mission.catalogue import Catalogue
+from orchestrator.mission.document import Node, Spot
+from orchestrator.mission.drawing import ordered, volume
+from orchestrator.mission.moment import AROUND, Moment, spot_of
+from orchestrator.wire.driving import Grid, Neighbour, Stack
+
+Fields = dict[str, Any]
+MAX_GRID_CELLS = 150_000
+MAX_SEARCH_CELLS = 1_000_000
+MAX_GRID_REACH_BLOCKS = 48
+REACH_BLOCKS = 4.5
+_HOTBAR_SLOTS, _SLOTS = 9, 41
+_FLAT_FIELDS = {"type": "item", "quantity": "size", "colour": "colour", "variant": "variant"}
+
+
+class Observer:
+    def __init__(self, names: Catalogue, agent: str) -> None:
+        self.grids = [AROUND]
+        self.entity_blocks = 0.0
+        self.search: Grid | None = None
+        """Where `find_block` looks."""
+        self.offers_recipes = False
+        self.agents: Mapping[str, str] = {}
+        """Each agent's name in the mission, by its player's name on the server."""
+        self._names = names
+        self._agent = agent
+        self._parts: list[Callable[[Moment], Fields]] = []
+        self._travelled = self._harm = 0.0
+
+    def read(self, handlers: Node) -> None:
+        plain: dict[str, Callable[[Moment], Fields]] = {
+            "FullStats": self._stats,
+            "HotBar": self._hotbar,
+            "Ray": self._ray,
+            "Chat": self._chat,
+            "RecentCommands": lambda m: {"CommandsSinceLastObservation": m.deeds.commands},
+            "DiscreteCell": lambda m: {"cell": f"({m.sensed.x // 1:.0f},{m.sensed.z // 1:.0f})"},
+        }
+        for kind, part in plain.items():
+            self._parts += [part for _ in handlers.children(f"ObservationFrom{kind}")]
+        for node in handlers.children("ObservationFromFullInventory"):
+            with node.checked():
+                self._parts.append(partial(self._inventory, node.flag("flat", default=True)))
+        for kind, tag, read in (
+            ("Grid", "Grid", self._read_grid),
+            ("FindBlock", "Grid", self._read_search),
+            ("NearbyEntities", "Range", self._read_range),
+            ("Distance", "Marker", self._read_marker),
+        ):
+            for handler in handlers.children(f"ObservationFrom{kind}"):
+                if kind == "Grid" and not handler.has(tag):
+                    self._watch("Cells", Grid(low=(-1, -1, -1), high=(1, 1, 1)))
+                for node in handler.children(tag):
+                    with node.checked():
+                        read(node)
+        self.offers_recipes = bool(handlers.children("ObservationFromRecipes"))
+
+    def observe(self, moment: Moment) -> Fields:
+        """Call it once for each moment, since it adds up the distance and the harm."""
+        self._travelled += math.dist(spot_of(moment.before), spot_of(moment.sensed))
+        self._harm += max(0, moment.before.health - moment.sensed.health)
+        fields = dict(moment.deeds.answers)
+        for part in self._parts:
+            fields |= part(moment)
+        return fields
+
+    def _read_grid(self, node: Node) -> None:
+        grid = _grid_of(node)
+        if sum(volume(each.low, each.high) for each in [*self.grids[1:], grid]) > MAX_GRID_CELLS:
+            raise ValueError(f"takes the agent's grids past {MAX_GRID_CELLS:,} cells")
+        self._watch(node.text("name"), grid)
+
+    def _watch(self, name: str, grid: Grid) -> None:
+        index, shown = len(self.grids), partial(self._names.shown, "block")
+        self.grids.append(grid)
+        self._parts.append(
+            lambda m: {name: [shown(cell or "air") for cell in m.sensed.grids[index]]}
+        )
+
+    def _read_search(self, node: Node) -> None:
+        node.ignore("name")
+        self.search = _grid_of(node)
+        if volume(self.search.low, self.search.high) > MAX_SEARCH_CELLS:
+            raise ValueError(f"has more than {MAX_SEARCH_CELLS:,} cells")
+
+    def _read_range(self, node: Node) -> None:
+        x, y, z = (node.number(f"{axis}range", low=0) for axis in "xyz")
+        period_ticks = node.whole("update_frequency", 1) or 1
+        self.entity_blocks = max(self.entity_blocks, math.hypot(x, y, z))
+        self._parts.append(partial(self._entities, node.text("name"), (x, y, z), period_ticks))
+
+    def _read_marker(self, node: Node) -> None:
+        key, spot = f"distanceFrom{node.text('name')}", node.spot()
+        self._parts.append(lambda moment: {key: moment.distance_to(spot)})
+
+    def _stats(self, moment: Moment) -> Fields:
+        sensed = moment.sensed
+        return {
+            "Name": self._agent,
+            "XPos": sensed.x,
+            "YPos": sensed.y,
+            "ZPos": sensed.z,
+            "Yaw": self._yaw(sensed.yaw),
+            "Pitch": round(sensed.pitch, 6),
+            "Life": sensed.health,
+            "IsAlive": not moment.died,
+            "Food": int(sensed.food),
+            "Air": sensed.air,
+            "XP": sensed.experience,
+            "Score": sensed.experience,
+            "WorldTime": sensed.time_of_day,
+            "TotalTime": sensed.world_age,
+            "TimeAlive": moment.tick,
+            # The game's statistics count centimetres, and tenths of a half heart.
+            "DistanceTravelled": round(100 * self._travelled),
+            "DamageTaken": round(10 * self._harm),
+        }
+
+    def _yaw(self, degrees: float) -> float:
+        """Malmo's scripts expect 0, 90, 180 and 270 after discrete turns."""
+        return round(degrees, 6) % 360 if self._names.legacy else round(degrees, 6)
+
+    def _stack(self, stack: Stack) -> Fields:
+        place = {"index": stack.slot, "quantity": stack.count, "inventory": "inventory"}
+        return self._names.described("item", stack.name) | place
+
+    def _flat(self, prefix: str, slots: int, moment: Moment) -> Fields:
+        held = {stack.slot: self._stack(stack) for stack in moment.sensed.inventory}
+        return {
+            f"{prefix}_{slot}_{_FLAT_FIELDS[key]}": value
+            for slot in range(slots)
+            for key, value in held.get(slot, {"type": "air", "quantity": 0}).items()
+            if key in _FLAT_FIELDS
+        }
+
+    def _hotbar(self, moment: Moment) -> Fields:
+        return self._flat("Hotbar", _HOTBAR_SLOTS, moment)
+
+    def _inventory(self, flat: bool, moment: Moment) -> Fields:
+        return {
+            **(self._flat("InventorySlot", _SLOTS, moment) if flat else {}),
+            "inventory": [self._stack(stack) for stack in moment.sensed.inventory],
+            "inventoriesAvailable": [{"name": "inventory", "size": _SLOTS}],
+            "currentItemIndex": moment.sensed.hotbar,
+        }
+
+    def _chat(self, moment: Moment) -> Fields:
+        lines = []
+        for line in moment.chat:
+            speaker, mark, words = line.partition("> ")
+            known = self.agents.get(speaker.removeprefix("<"))
+            lines.append(f"<{known}{mark}{words}" if known else line)
+        return {"Chat": lines} if lines else {}
+
+    def _ray(self, moment: Moment) -> Fields:
+        hit, legacy = moment.sensed.ray, self._names.legacy
+        if not hit:
+            return {} if legacy else {"LineOfSight": {"hitType": "MISS"}}
+        sight: Fields = {"x": hit.x, "y": hit.y, "z": hit.z, "distance": hit.distance}
+        sight["inRange"] = hit.distance < REACH_BLOCKS
+        if not hit.block:
+            kind = self._mob(hit.name)
+            players = (each.name for each in moment.sensed.entities if each.id == hit.entity)
+            sight["type"] = self.agents.get(next(players, None) or "", kind)
+        elif legacy:
+            sight |= {f"prop_{key}": value for key, value in hit.properties.items()}
+            sight |= self._names.described("block", hit.name)
+        else:
+            sight |= {**hit.properties, "type": f"minecraft:{hit.name}"}
+        kind = "block" if hit.block else "entity"
+        return {"LineOfSight": sight | {"hitType": kind if legacy else kind.upper()}}
+
+    def _entities(self, key: str, ranges: Spot, period_ticks: int, moment: Moment) -> Fields:
+        if moment.tick % period_ticks >= max(1, moment.ticks_passed):
+            return {}
+        sensed = moment.sensed
+        body = sensed.model_dump(include={"x", "y", "z", "yaw", "pitch", "velocity"})
+        agent = Neighbour(**body, id=0, kind="player", name=self._agent, count=1, width=0, height=0)
+        others = [
+            self._entity(each)
+            for each in sensed.entities
+            if all(
+                abs(there - here) <= reach
+                for there, here, reach in zip(
+                    (each.x, each.y, each.z), spot_of(sensed), ranges, strict=True
+                )
+            )
+        ]
+        return {key: [self._entity(agent) | {"life": sensed.health}, *others]}
+
+    def _entity(self, entity: Neighbour) -> Fields:
+        fields: Fields = {"x": entity.x, "y": entity.y, "z": entity.z, "id": str(entity.id)}
+        fields |= {"yaw": self._yaw(entity.yaw), "pitch": entity.pitch, "type": entity.kind}
+        fields |= dict(zip(("motionX", "motionY", "motionZ"), entity.velocity, strict=True))
+        if entity.kind == "player" and entity.name:
+            return fields | {"name": self.agents.get(entity.name, entity.name)}
+        if not entity.name:
+            return fields | {"name": self._mob(entity.kind)}
+        item = self._names.described("item", entity.name)
+        keys = {"type": "name", "variant": "variation", "colour": "colour"}
+        return fields | {keys[key]: word for key, word in item.items()} | {"quantity": entity.count}
+
+    def _mob(self, kind: str) -> str:
+        return kind.title().replace("_", "") if self._names.legacy else kind
+
+
+def _grid_of(node: Node) -> Grid:
+    low, high = ordered(node.child("min").cell(), node.child("max").cell())
+    absolute = node.flag("absoluteCoords", default=False)
+    if not absolute and max(map(abs, (*low[::2], *high[::2]))) > MAX_GRID_REACH_BLOCKS:
+        raise ValueError(f"may reach {MAX_GRID_REACH_BLOCKS} blocks from the agent in x and z")
+    return Grid(low=low, high=high, absolute=absolute)

@@ -1,0 +1,106 @@
+"""Recording a mission as a .tgz, with Malmo's file names."""
+
+import io
+import logging
+import os
+import tarfile
+import tempfile
+import threading
+from collections import Counter
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from orchestrator.mission.errors import MissionException
+from orchestrator.mission.state import FrameType, TimestampedString, TimestampedVideoFrame
+
+VERSION = 1
+
+
+class MissionRecordSpec:
+    """Without a destination, nothing is recorded."""
+
+    def __init__(self, destination: str | os.PathLike[str] = "") -> None:
+        self.topics: set[str] = set()
+        self.pictures: set[FrameType] = set()
+        self.setDestination(destination)
+
+    def setDestination(self, destination: str | os.PathLike[str]) -> None:
+        self.destination = Path(destination).absolute() if destination else None
+
+    def isRecording(self) -> bool:
+        return bool(self.destination and (self.topics or self.pictures))
+
+    def recordObservations(self) -> None:
+        self.topics.add("observations")
+
+    def recordRewards(self) -> None:
+        self.topics.add("rewards")
+
+    def recordCommands(self) -> None:
+        self.topics.add("commands")
+
+    def recordBitmaps(self, frametype: FrameType = FrameType.VIDEO) -> None:
+        self.pictures.add(FrameType(frametype))
+
+    def recordMP4(self, *settings: object) -> None:
+        """Takes (frames a second, bit rate), or (frame type, those two, whether to drop frames)."""
+        logging.getLogger("biomefleet").warning("no MP4 is made; frames are recorded as PNG files")
+        self.pictures.add(settings[0] if isinstance(settings[0], FrameType) else FrameType.VIDEO)
+
+
+class Recorder:
+    """Gathers files in a scratch folder, and packs them when the mission ends."""
+
+    def __init__(self, spec: MissionRecordSpec, xml: str = "") -> None:
+        self._destination = spec.destination
+        self._topics = frozenset(spec.topics if spec.destination else ())
+        self._pictures = frozenset(spec.pictures if spec.destination else ())
+        self._counts: Counter[FrameType] = Counter()
+        self._lock = threading.Lock()
+        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+        if not (spec.destination and spec.isRecording()):
+            return
+        if spec.destination.is_dir() or not os.access(spec.destination.parent, os.W_OK):
+            raise MissionException(
+                f"cannot record to {spec.destination}; give a file in a folder that exists"
+            )
+        self._scratch = tempfile.TemporaryDirectory(prefix="biomefleet-mission-")
+        self._append("version.txt", f"{VERSION}\n".encode())
+        self._append("mission.xml", xml.encode())
+
+    def note(self, topic: str, item: TimestampedString) -> None:
+        if topic in self._topics:
+            line = f"{datetime.now():%Y%m%dT%H%M%S.%f} {item.text}\n"
+            self._append(f"{topic}.txt", line.encode(errors="replace"))
+
+    def keep(self, frames: list[TimestampedVideoFrame]) -> None:
+        for frame in (frame for frame in frames if frame.frametype in self._pictures):
+            kind, content = frame.frametype, io.BytesIO()
+            self._counts[kind] += 1
+            if kind == FrameType.DEPTH_MAP:
+                np.save(content, frame.image[..., 0])
+            else:
+                grey = kind == FrameType.LUMINANCE
+                Image.fromarray(frame.image[..., 0] if grey else frame.image).save(content, "PNG")
+            suffix = "npy" if kind == FrameType.DEPTH_MAP else "png"
+            self._append(
+                f"{kind.name.lower()}_{self._counts[kind]:06}.{suffix}", content.getvalue()
+            )
+
+    def close(self, *, save: bool = True) -> None:
+        with self._lock:
+            scratch, self._scratch = self._scratch, None
+        if scratch and self._destination:
+            with scratch as folder:
+                if save:
+                    with tarfile.open(self._destination, "w:gz") as archive:
+                        archive.add(folder, arcname="mission")
+
+    def _append(self, name: str, content: bytes) -> None:
+        with self._lock:
+            if self._scratch:
+                with Path(self._scratch.name, name).open("ab") as file:
+                    file.write(content)

@@ -1,0 +1,187 @@
+"""A mission, read for one run on one backend: its world, its agents and what is wrong with it."""
+
+from biome.seed import TEXT_PREFIX, parse_seed
+from orchestrator.landscape import Landscape
+from orchestrator.mission.catalogue import Catalogue, load_catalogue
+from orchestrator.mission.document import MALMO, Document, Finding, Node
+from orchestrator.mission.drawing import EMBEDDED_MOBS, Drawing, qualifiers_of
+from orchestrator.mission.errors import MissionException
+from orchestrator.mission.layers import read_flat_world
+from orchestrator.mission.observations import Observer
+from orchestrator.mission.rules import Rules
+from orchestrator.mission.triggers import TICK_MS, Trigger, timing_out
+from orchestrator.mission.verbs import Vocabulary
+from orchestrator.mission.video import Studio
+from orchestrator.setup import Setup
+from orchestrator.wire.bridge import Position
+
+MAX_AGENTS = 16
+_MAX_REASONS = 5
+_MODES = ("Survival", "Creative", "Adventure", "Spectator")
+_SLOTS = [
+    *(f"container.{slot}" for slot in range(36)),
+    *("armor.feet", "armor.legs", "armor.chest", "armor.head", "weapon.offhand"),
+]
+_DAY_TICKS = 24_000
+_WEATHERS = ("normal", "clear", "rain", "thunder")
+_MONSTERS = {"zombie", "skeleton", "spider", "creeper", "enderman", "witch", "slime"}
+
+
+class Role:
+    """One AgentSection."""
+
+    def __init__(self, section: Node, names: Catalogue) -> None:
+        self.name = section.child("Name").text(default="Agent")
+        self.mode = "survival"
+        self.start: Position | None = None
+        self.yaw = self.pitch = 0.0
+        self.inventory: dict[str, str] = {}
+        """An item and its count, by the console's name for the slot."""
+        start, handlers = section.child("AgentStart"), section.child("AgentHandlers")
+        if start.has("Placement"):
+            with start.child("Placement").checked() as node:
+                x, y, z = node.spot()
+                self.start = Position(x=x, y=node.number("y", y, -2_000, 2_000), z=z)
+                self.yaw, self.pitch = node.number("yaw", 0) % 360, node.number("pitch", 0)
+        stacks = start.child("Inventory")
+        for node in stacks.children("InventoryItem", "InventoryBlock", "InventoryObject"):
+            with node.checked():
+                item = names.item(node.text("type"), qualifiers_of(node))
+                count = node.whole("quantity", 1, 1, names.lore.items[item])
+                slot = _SLOTS[node.whole("slot", high=len(_SLOTS) - 1)]
+                self.inventory[slot] = f"minecraft:{item} {count}"
+        for handler in handlers.every_child():
+            harmless = ("Observation", "Command", "Producer")
+            handler.vital = handler.tag.startswith(("Reward", "AgentQuit")) or not any(
+                word in handler.tag for word in harmless
+            )
+        self.vocabulary = Vocabulary(handlers)
+        self.observer = Observer(names, self.name)
+        self.observer.read(handlers)
+        self.studio = Studio(handlers, legacy=names.legacy)
+        self.rules = Rules(names)
+        self.rules.read(handlers)
+        with section.checked():
+            self.mode = section.choice("mode", _MODES, "Survival").lower()
+
+
+class Scenario:
+    def __init__(self, document: Document, setup: Setup) -> None:
+        self.names = load_catalogue(legacy=document.namespace == MALMO)
+        self.setup = setup
+        self.findings: list[Finding] = []
+        self.ms_per_tick = TICK_MS
+        self.seed: int | None = None
+        self.flat_world: Landscape | None = None
+        self.conditions: list[str] = []
+        """Console commands for the time, the weather and the rules."""
+        self.drawing = Drawing(self.names, embedded=setup.backend == "embedded")
+        self.quits: list[tuple[str, Trigger]] = []
+        self.ends_with_any: str | None = None
+        """The description for the others, if one agent's end is everyone's."""
+
+        root = Node(document.mission, document, self.findings)
+        root.ignore("SchemaVersion")
+        root.child("About").skip()
+        self._read_settings(root.child("ModSettings"))
+        server = root.child("ServerSection")
+        self._read_conditions(server.child("ServerInitialConditions"))
+        self._read_handlers(server.child("ServerHandlers"))
+        sections = root.children("AgentSection")
+        for section in sections if self._without_console else ():
+            if (
+                section.child("AgentStart").every_child()
+                or section.text("mode", "Survival") != "Survival"
+            ):
+                section.refuse(_NEEDS_CONSOLE)
+        if not 1 <= len(sections) <= MAX_AGENTS:
+            root.refuse(f"needs 1 to {MAX_AGENTS} AgentSection elements")
+        self.roles = [Role(section, self.names) for section in sections[:MAX_AGENTS]]
+        root.report_unread()
+        self.findings.sort()
+
+    def insist(self) -> None:
+        """Raise if the mission is refused."""
+        if reasons := [str(finding) for finding in self.findings if finding.refuses]:
+            more = len(reasons) - _MAX_REASONS
+            rest = f" (and {more} more)" if more > 0 else ""
+            raise MissionException(
+                f"the mission is refused: {' | '.join(reasons[:_MAX_REASONS])}{rest}"
+            )
+
+    @property
+    def _without_console(self) -> bool:
+        return self.setup.backend == "external" and not self.setup.rcon_password_file
+
+    def _read_settings(self, settings: Node) -> None:
+        settings.vital = False
+        settings.children("PrioritiseOffscreenRendering")
+        with settings.child("MsPerTick").checked() as node:
+            self.ms_per_tick = node.number(None, TICK_MS, 0, 60_000)
+            if self.ms_per_tick != TICK_MS and self.setup.backend != "embedded":
+                node.warn("is ignored; only the embedded server changes its pace")
+
+    def _read_conditions(self, conditions: Node) -> None:
+        if conditions.every_child() and self._without_console:
+            return conditions.refuse(_NEEDS_CONSOLE)
+        rules = {"fallDamage": True}
+        time = conditions.child("Time")
+        with time.child("StartTime").checked() as node:
+            self.conditions.append(f"time set {node.whole(None, 1_000) % _DAY_TICKS}")
+        with time.child("AllowPassageOfTime").checked() as node:
+            rules["doDaylightCycle"] = node.flag(None, default=True)
+        with conditions.child("Weather").checked() as node:
+            if (weather := node.choice(None, _WEATHERS, "normal")) != "normal":
+                self.conditions.append(f"weather {weather} 1000000")
+            rules["doWeatherCycle"] = weather == "normal"
+        with conditions.child("AllowSpawning").checked() as node:
+            rules["doMobSpawning"] = node.flag(None, default=False)
+        difficulty = "normal"
+        with conditions.child("AllowedMobs").checked() as node:
+            mobs = {self.names.mob(given) for given in node.text(None, "").split()}
+            if mobs and rules.get("doMobSpawning"):
+                if self.setup.backend == "embedded":
+                    self.conditions.append(" ".join(["spawnable", *mobs & {*EMBEDDED_MOBS}]))
+                else:
+                    node.warn("only decides whether any monsters spawn on this backend")
+                    difficulty = "normal" if mobs & _MONSTERS else "peaceful"
+        self.conditions += [f"gamerule {rule} {str(on).lower()}" for rule, on in rules.items()]
+        self.conditions.append(f"difficulty {difficulty}")
+        return None
+
+    def _read_handlers(self, handlers: Node) -> None:
+        generators = handlers.children("DefaultWorldGenerator", "FlatWorldGenerator")
+        for node in generators[1:]:
+            node.refuse("is a second world generator; keep one")
+        for node in generators[:1]:
+            with node.checked():
+                self._read_world(node)
+        for node in handlers.children("DrawingDecorator"):
+            if self._without_console:
+                node.refuse(_NEEDS_CONSOLE)
+            elif self.setup.backend == "external" and not self.setup.allow_editing:
+                node.refuse("would change that server's world for good; give allow_editing")
+            self.drawing.read(node)
+        for node in handlers.children("ServerQuitFromTimeUp"):
+            with node.checked():
+                self.quits.append((node.text("description", ""), timing_out(node)))
+        for node in handlers.children("ServerQuitWhenAnyAgentFinishes"):
+            self.ends_with_any = node.text("description", "")
+
+    def _read_world(self, node: Node) -> None:
+        # Every mission starts in an untouched world.
+        node.ignore("forceReset", "forceReuse", "destroyAfterUse")
+        external = self.setup.backend == "external"
+        if seed := node.text("seed", ""):
+            self.seed = parse_seed(TEXT_PREFIX + seed)
+        if node.tag == "FlatWorldGenerator":
+            if external or self.setup.world:
+                raise ValueError(
+                    "cannot replace a world that is already there; use DefaultWorldGenerator"
+                )
+            self.flat_world = read_flat_world(node, self.names)
+        elif seed and (external or self.setup.world):
+            node.warn("has a seed, which is ignored in a world that is already there")
+
+
+_NEEDS_CONSOLE = "needs the server's console; give rcon_password_file"

@@ -1,0 +1,99 @@
+"""Making a mission's world, and putting its agents in it."""
+
+import math
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from orchestrator.driving.driver import Driver
+from orchestrator.fleet import Fleet
+from orchestrator.landscape import Point
+from orchestrator.mission.moment import block_beside
+from orchestrator.mission.scenario import Role, Scenario
+from orchestrator.sites import find_site
+from orchestrator.venue import Venue
+from orchestrator.wire.bridge import Position
+from orchestrator.wire.driving import Senses
+
+_MAX_CAMERA_CHUNKS = 16
+_RAY_BLOCKS = {True: 50, False: 96}
+"""Malmo's and Vereya's."""
+_SPACING_BLOCKS = 2
+_CONSOLE_TICKS = 3
+
+Seat = tuple[Driver, AsyncExitStack]
+"""Closing the stack logs that agent out."""
+
+
+@asynccontextmanager
+async def staged(fleet: Fleet, scenario: Scenario, seed: int | None) -> AsyncIterator[list[Seat]]:
+    seed = seed if scenario.seed is None else scenario.seed
+    external = scenario.setup.backend == "external"
+    site = await find_site(fleet, scenario.setup, None if external else seed, scenario.flat_world)
+    points = [
+        (math.floor(role.start.x), math.floor(role.start.z))
+        if role.start
+        else (site.start[0] + _SPACING_BLOCKS * index, site.start[1])
+        for index, role in enumerate(scenario.roles)
+    ]
+    async with (
+        site.backend.arena(site.landscape, points, site.random_seed) as venue,
+        AsyncExitStack() as logins,
+    ):
+        await _draw(venue, scenario)
+        agents = dict(zip(venue.players, (role.name for role in scenario.roles), strict=True))
+        seats = []
+        for index, role in enumerate(scenario.roles):
+            role.observer.agents = agents
+            login = await logins.enter_async_context(AsyncExitStack())
+            driver = Driver(venue, await login.enter_async_context(venue.bot(index, fleet.log)))
+            await _put(driver, role, points[index], scenario)
+            seats.append((driver, login))
+        if venue.console:
+            await venue.console.run(*scenario.drawing.summons, *scenario.conditions)
+        if venue.console and scenario.drawing.chunks and venue.setup.backend != "embedded":
+            await venue.console.run(*_forceloads("remove", scenario))
+        for driver, _ in seats:
+            await driver.step(0 if venue.setup.lockstep else _CONSOLE_TICKS)
+        yield seats
+
+
+async def _draw(venue: Venue, scenario: Scenario) -> None:
+    if not venue.console:
+        return
+    # The game draws only in loaded chunks, and keeps no monster in a peaceful world.
+    loads = _forceloads("add", scenario) if venue.setup.backend != "embedded" else []
+    await venue.console.run(*loads, *scenario.drawing.fills(), "difficulty normal")
+
+
+def _forceloads(action: str, scenario: Scenario) -> list[str]:
+    return [f"forceload {action} {16 * x} {16 * z}" for x, z in sorted(scenario.drawing.chunks)]
+
+
+async def _put(driver: Driver, role: Role, point: Point, scenario: Scenario) -> None:
+    venue, name = driver.venue, driver.bot.name
+    view_chunks = min(venue.setup.view_distance, _MAX_CAMERA_CHUNKS) * bool(role.studio.producers)
+    senses = Senses(
+        view_chunks=view_chunks,
+        entity_blocks=max(16 * view_chunks, role.observer.entity_blocks),
+        ray_blocks=_RAY_BLOCKS[scenario.names.legacy],
+        grids=role.observer.grids,
+    )
+    start = role.start
+    if start and "DiscreteMovement" in role.vocabulary.allowed:
+        start = Position(x=point[0] + 0.5, y=start.y, z=point[1] + 0.5)
+    at = await venue.place(driver.bot, start or point, {})
+    sensed = await driver.take_control(senses, at)
+    if not (at and venue.console):
+        return
+    buried = all(scenario.names.is_solid(block_beside(sensed, 0, dy, 0)) for dy in (0, 1))
+    if buried and not scenario.flat_world and role.mode != "spectator":
+        # The mission was written for other terrain: an older game's, or a random seed's.
+        at = await venue.place(driver.bot, point, {}) or at
+    await venue.console.run(
+        f"tp {name} {at.x:.4f} {at.y:.4f} {at.z:.4f} {role.yaw:.4f} {role.pitch:.4f}",
+        f"gamemode {role.mode} {name}",
+        *(
+            f"item replace entity {name} {slot} with {stack}"
+            for slot, stack in role.inventory.items()
+        ),
+    )

@@ -1,0 +1,110 @@
+"""What rewards and quit conditions wait for. A trigger says how often it fired in a tick."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from orchestrator.mission.catalogue import Catalogue, Kind
+from orchestrator.mission.document import Cell, Node
+from orchestrator.mission.drawing import qualifiers_of
+from orchestrator.mission.moment import Moment, carried
+from policies.protocol import TICKS_PER_S
+
+Trigger = Callable[[Moment], int]
+TICK_MS = 1_000 / TICKS_PER_S
+
+_BEHAVIOURS = ("onceOnly", "oncePerBlock", "oncePerTimeSpan", "constant")
+TALLIES: dict[str, Callable[[Moment], Counter[str]]] = {
+    "Collecting": lambda moment: moment.collected,
+    "Discarding": lambda moment: moment.discarded,
+    "Crafting": lambda moment: moment.deeds.crafted,
+    "Smelting": lambda moment: moment.deeds.smelted,
+    "Possessing": lambda moment: carried(moment.sensed),
+}
+
+
+def touching(node: Node, names: Catalogue) -> Trigger:
+    wanted = _members(node, names, "block")
+    behaviour = node.choice("behaviour", _BEHAVIOURS, "oncePerBlock")
+    cooldown_ticks = node.number("cooldownInMs", 1_000, low=0) / TICK_MS
+    touched: set[Cell] = set()
+    last_tick = -math.inf
+
+    def trigger(moment: Moment) -> int:
+        nonlocal last_tick
+        times = 0
+        for cell, name in moment.touching():
+            spent = {
+                "onceOnly": bool(touched),
+                "oncePerBlock": cell in touched,
+                "oncePerTimeSpan": moment.tick - last_tick <= cooldown_ticks,
+            }
+            if name in wanted and not spent.get(behaviour):
+                touched.add(cell)
+                last_tick = moment.tick
+                times += 1
+        return times
+
+    return trigger
+
+
+def reaching(node: Node) -> Trigger:
+    spot, tolerance = node.spot(), node.number("tolerance", 0.5, low=0)
+    oneshot, reached = node.flag("oneshot", default=True), False
+
+    def trigger(moment: Moment) -> int:
+        nonlocal reached
+        fires = moment.distance_to(spot) <= tolerance and not (oneshot and reached)
+        reached |= fires
+        return fires
+
+    return trigger
+
+
+def counting(node: Node, names: Catalogue, tally: str, *, sparse: bool) -> Trigger:
+    """Once for each item up to the `amount`, or if sparse only when the amount is reached."""
+    wanted = _members(node, names, "item")
+    amount = node.whole("amount", 1 if sparse else 10**15, low=1)
+    total = 0
+
+    def trigger(moment: Moment) -> int:
+        nonlocal total
+        count = sum(n for name, n in TALLIES[tally](moment).items() if name in wanted)
+        before = total
+        total = min(amount, max(total, count) if tally == "Possessing" else total + count)
+        return before < amount == total if sparse else total - before
+
+    return trigger
+
+
+def timing_out(node: Node) -> Trigger:
+    limit_ticks = node.number("timeLimitMs", low=0) / TICK_MS
+    return lambda moment: moment.tick >= limit_ticks
+
+
+def commanding(verbs: list[str] | None, quota: int) -> Trigger:
+    sent = 0
+
+    def trigger(moment: Moment) -> int:
+        nonlocal sent
+        used = (command.split()[0].lower() for command in moment.deeds.commands)
+        sent += sum(verbs is None or verb in verbs for verb in used)
+        return sent >= quota
+
+    return trigger
+
+
+def saying(node: Node) -> Trigger:
+    node.ignore("description")
+    try:
+        pattern = re.compile(node.text("regex"), re.IGNORECASE)
+    except re.error as error:
+        raise ValueError(f"has a bad regex: {error}") from None
+    return lambda moment: sum(bool(pattern.fullmatch(line)) for line in moment.deeds.said)
+
+
+def _members(node: Node, names: Catalogue, kind: Kind) -> set[str]:
+    qualifiers = qualifiers_of(node)
+    types = node.text("type").split()
+    return {name for given in types for name in names.family(kind, given, qualifiers)}

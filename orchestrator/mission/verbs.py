@@ -1,0 +1,60 @@
+"""An agent's command handlers: which verbs it may use, and which handler takes each."""
+
+from orchestrator.mission.document import Node
+
+COMPASS = {"south": (0, 1), "west": (-1, 0), "north": (0, -1), "east": (1, 0)}
+"""Steps in x and z, at yaws of 0, 90, 180 and 270."""
+VERBS = {
+    "ContinuousMovement": ["move", "strafe", "pitch", "turn", "jump", "crouch", "attack", "use"],
+    "DiscreteMovement": [
+        *("move", "jumpmove", "strafe", "jumpstrafe", "turn"),
+        *(f"{gait}{way}" for gait in ("move", "jump") for way in COMPASS),
+        *("jump", "look", "attack", "use", "jumpuse"),
+    ],
+    "AbsoluteMovement": ["tpx", "tpy", "tpz", "tp", "setYaw", "setPitch"],
+    "Inventory": [
+        *("swapInventoryItems", "combineInventoryItems", "discardCurrentItem"),
+        *(f"hotbar.{key}" for key in range(1, 10)),
+    ],
+    "Chat": ["chat"],
+    "SimpleCraft": ["craft"],
+    "BlockPlace": ["placeBlock"],
+    "MissionQuit": ["quit"],
+}
+
+
+class Vocabulary:
+    def __init__(self, handlers: Node) -> None:
+        self.allowed: dict[str, list[str]] = {}
+        """By handler. A verb that two have goes to the one that the mission lists first."""
+        self.turn_degrees_per_s = 180.0
+        self.auto_jump = self.auto_fall = False
+        self.quit_description = ""
+        for node in handlers.children(*(f"{handler}Commands" for handler in VERBS)):
+            with node.checked():
+                self._read(node.tag.removesuffix("Commands"), node)
+
+    def handler_of(self, verb: str) -> str | None:
+        for handler, verbs in self.allowed.items():
+            if verb.lower() in map(str.lower, verbs):
+                return handler
+        return None
+
+    def _read(self, handler: str, node: Node) -> None:
+        lists: dict[str, set[str]] = {}
+        for modifier in node.children("ModifierList"):
+            kind = modifier.choice("type", ("deny-list", "allow-list"), "deny-list")
+            listed = lists.setdefault(kind, set())
+            for command in modifier.children("command"):
+                with command.checked():
+                    listed.add(command.choice(None, VERBS[handler]))
+        permitted = lists.get("allow-list", set(VERBS[handler])) - lists.get("deny-list", set())
+        self.allowed[handler] = [verb for verb in VERBS[handler] if verb in permitted]
+        match handler:
+            case "ContinuousMovement":
+                self.turn_degrees_per_s = node.number("turnSpeedDegs", 180)
+            case "DiscreteMovement":
+                self.auto_jump = node.flag("autoJump", default=False)
+                self.auto_fall = node.flag("autoFall", default=False)
+            case "MissionQuit":
+                self.quit_description = node.text("quitDescription", "")

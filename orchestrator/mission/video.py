@@ -1,0 +1,87 @@
+"""An agent's video producers."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from biome.camera import Camera, Frame
+from biome.camera.lens import FAR_BLOCKS, MAX_SIDE_PIXELS
+from orchestrator.mission.document import Node
+from orchestrator.mission.state import FrameType, Timestamp, TimestampedVideoFrame
+from orchestrator.wire.driving import Sensed
+
+PRODUCERS = {
+    "VideoProducer": FrameType.VIDEO,
+    "DepthProducer": FrameType.DEPTH_MAP,
+    "LuminanceProducer": FrameType.LUMINANCE,
+    "ColourMapProducer": FrameType.COLOUR_MAP,
+}
+
+
+class Producer(NamedTuple):
+    kind: FrameType
+    size: tuple[int, int]
+    with_depth: bool
+
+    def image_of(self, frame: Frame) -> NDArray[Any]:
+        match self.kind:
+            case FrameType.DEPTH_MAP:
+                return np.minimum(frame.depth, np.float32(FAR_BLOCKS))[..., None]
+            case FrameType.LUMINANCE:
+                return frame.luminance[..., None]
+            case FrameType.COLOUR_MAP:
+                return frame.colour_map
+        return np.dstack((frame.rgb, _in_bytes(frame.depth))) if self.with_depth else frame.rgb
+
+
+class Studio:
+    def __init__(self, handlers: Node, *, legacy: bool) -> None:
+        self.producers: list[Producer] = []
+        self._legacy = legacy
+        for tag, kind in PRODUCERS.items():
+            if not handlers.has(tag):
+                continue
+            with handlers.child(tag).checked() as node:
+                width, height = (
+                    node.child(side).whole(low=1, high=MAX_SIDE_PIXELS)
+                    for side in ("Width", "Height")
+                )
+                if node.whole("viewpoint", 0):
+                    node.warn("has only the first-person viewpoint")
+                self.producers.append(
+                    Producer(kind, (width, height), node.flag("want_depth", False))
+                )
+        self._cameras = {each.size: Camera(*each.size) for each in self.producers}
+
+    def shoot(
+        self, see: Callable[[Camera, Sensed], Frame], sensed: Sensed, timestamp: Timestamp
+    ) -> list[TimestampedVideoFrame]:
+        """One frame from each producer. It takes a while, so call it off the event loop."""
+        views = {size: see(camera, sensed) for size, camera in self._cameras.items()}
+        yaw = round(sensed.yaw, 6)
+        return [
+            TimestampedVideoFrame(
+                timestamp,
+                producer.kind,
+                sensed.x,
+                sensed.y,
+                sensed.z,
+                yaw % 360 if self._legacy else yaw,
+                round(sensed.pitch, 6),
+                views[producer.size].model_view,
+                views[producer.size].projection,
+                producer.image_of(views[producer.size]),
+                self._legacy,
+            )
+            for producer in self.producers
+        ]
+
+
+def _in_bytes(depth: NDArray[np.float32]) -> NDArray[np.uint8]:
+    """0 for the nearest surface in the picture, and 255 for the farthest and the sky."""
+    surfaces = depth[np.isfinite(depth)]
+    near, far = (surfaces.min(), surfaces.max()) if len(surfaces) else (0, 1)
+    scaled: NDArray[np.float32] = np.minimum((depth - near) / max(far - near, 1e-6), 1)
+    return (255 * scaled).astype(np.uint8)

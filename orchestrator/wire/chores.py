@@ -1,0 +1,44 @@
+"""What a driven body does between ticks. `bridge/driving/chores.ts` mirrors them."""
+
+from typing import Literal
+
+from orchestrator.wire.message import Call, Done, Message
+from orchestrator.wire.server import Block
+
+
+class Rearrange(Call[Done]):
+    """Slots count as a `Stack`'s do. The inventory has changed after the next tick."""
+
+    bot: str
+    how: Literal["swap", "combine", "drop"]
+    """Combining moves what fits from `other` into `slot`. Dropping throws one item of `slot`."""
+    slot: int
+    other: int
+
+
+class Sought(Message):
+    block: Block | None
+
+
+class Seek(Call[Sought]):
+    """The block of that name in a box that is nearest to the eyes."""
+
+    reply = Sought
+    bot: str
+    name: str
+    low: Block
+    high: Block
+
+
+class Appraisal(Message):
+    products: list[str | None]
+    fuel_ticks: list[int]
+    ticks_each: int
+
+
+class Appraise(Call[Appraisal]):
+    """What a furnace makes of each item, and how long it burns."""
+
+    reply = Appraisal
+    bot: str
+    items: list[str]
