@@ -1,6 +1,6 @@
 """The options of `biomefleet train`."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
@@ -13,11 +13,15 @@ from policies.learning.learner import Recipe
 RING_PLACES = 1_000
 """A training episode starts at one of so many places on the benchmark's ring."""
 
-_DEFAULTS = {
-    "qlearn": {"episodes": 1_000, "bots": 10, "validation_bots": 10},
-    "scout": {"episodes": 1_600, "bots": 40, "validation_bots": 6},
+Size = Literal["episodes", "bots", "validations", "validation_bots"]
+_SIZES: tuple[Size, ...] = get_args(Size)
+_SIM_SIZES = {
+    ("qlearn", "complete"): (1_000, 10, 10, 10),
+    ("qlearn", "los"): (300, 10, 3, 6),
+    ("scout", "complete"): (1_600, 40, 10, 6),
+    ("scout", "los"): (480, 40, 3, 8),
 }
-_LIVE_DEFAULTS = {"episodes": 200, "bots": 10, "validation_bots": 1}
+_LIVE_SIZES = 200, 10, 10, 1
 _ONLY_HERE = {"out", "overwrite", "accept_eula", "rcon_password_file", "names", "join_gap_s"}
 
 
@@ -36,10 +40,12 @@ class Training(Setup, Recipe):
         (), description="seeds on which the best weights are picked (default: validation)"
     )
     episodes: int | None = Field(
-        None, ge=1, le=10_000_000, description="to learn from (default: 1,000 or 1,600; live, 200)"
+        None, ge=1, le=10_000_000, description="to learn from; by default, enough to level off"
     )
     bots: int | None = Field(None, ge=1, le=RING_PLACES, description="episodes in a round")
-    validations: int = Field(10, ge=1, le=1_000, description="times that the weights are tried")
+    validations: int | None = Field(
+        None, ge=1, le=1_000, description="times that the weights are tried"
+    )
     validation_bots: int | None = Field(
         None, ge=1, le=1_000, description="episodes on each validation seed"
     )
@@ -49,9 +55,9 @@ class Training(Setup, Recipe):
     hop_blocks: float = _as_in_eval("hop_blocks")
     goal_tolerance: float = _as_in_eval("goal_tolerance")
 
-    def size(self, name: Literal["episodes", "bots", "validation_bots"]) -> int:
-        defaults = _DEFAULTS[self.policy] if self.backend == "sim" else _LIVE_DEFAULTS
-        return getattr(self, name) or defaults[name]
+    def size(self, name: Size) -> int:
+        defaults = _SIM_SIZES[self.policy, self.mode] if self.backend == "sim" else _LIVE_SIZES
+        return getattr(self, name) or defaults[_SIZES.index(name)]
 
     def experiment(self, seeds: tuple[int, ...], bots: int) -> Experiment:
         shared = set(Training.model_fields) & set(Experiment.model_fields) - {"out"}
@@ -61,7 +67,7 @@ class Training(Setup, Recipe):
 
     def record(self) -> dict[str, Any]:
         """All that bears on the weights."""
-        sizes = {name: self.size(name) for name in ("episodes", "bots", "validation_bots")}
+        sizes = {name: self.size(name) for name in _SIZES}
         chosen = self.model_dump(mode="json", exclude=_ONLY_HERE, exclude_defaults=True)
         return {"backend": self.backend, "mode": self.mode} | chosen | sizes
 

@@ -51,7 +51,7 @@ class Trainer:
     async def rounds(self) -> AsyncIterator[Validation | None]:
         """Play the rounds that are left, yielding once each is in the checkpoint."""
         await self._backend.prepare()
-        state, stages = self.state, min(self.training.validations, self._rounds)
+        state, stages = self.state, min(self.training.size("validations"), self._rounds)
         self.training.out.parent.mkdir(parents=True, exist_ok=True)
         self._save()
         while state.rounds < self._rounds:
