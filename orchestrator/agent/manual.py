@@ -77,7 +77,7 @@ class Manual:
                 if self._venue.setup.lockstep:
                     await asyncio.sleep(started + _STEP_TICKS / TICKS_PER_S - time.monotonic())
             # Taking control afresh drops the keys, and frees the body.
-            await driver.take_control(Senses())
+            await Driver(self._venue, driver.bot).take_control(Senses())
 
 
 def _input(keys: set[Key]) -> Input:

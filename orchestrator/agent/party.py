@@ -11,6 +11,7 @@ from orchestrator.agent.posting import Posting
 from orchestrator.agent.resident import Resident
 from orchestrator.crew import Crew, LiveBot, lore_for, open_crew
 from orchestrator.errors import LostError, UserError
+from orchestrator.events import Event, Events
 from orchestrator.fleet import Fleet
 from orchestrator.readable import printable
 from orchestrator.wire.skills import Heard, Say
@@ -22,6 +23,7 @@ _LINE_CHARACTERS = 120
 """The game allows 256 UTF-16 units, and a character may take two."""
 _MAX_LINES = 4
 _BACKLOG = 32
+_WATCH_S = 1.0
 
 Obey = Callable[["Party", str, str], Awaitable[None]]
 """Is given a named player's name and line."""
@@ -33,6 +35,7 @@ class Party:
         self.seated: dict[int, Resident] = {}
         self._means, self._kit = means, kit
         self._obeyed = {name.lower() for name in posting.players}
+        self._events = Events()
         self._heard: asyncio.Queue[Heard] = asyncio.Queue(_BACKLOG)
         self._unsaid: asyncio.Queue[str] = asyncio.Queue(_BACKLOG)
 
@@ -40,7 +43,7 @@ class Party:
         crew = self.crew
         if not (free := [n for n in range(len(crew.starts)) if n not in self.seated]):
             raise UserError(f"that world has seats for {len(crew.starts)} bots; remove one first")
-        log = crew.fleet.log.bind(bot=name)
+        log = self._events.log.bind(bot=name)
 
         @asynccontextmanager
         async def join() -> AsyncIterator[LiveBot]:
@@ -73,6 +76,20 @@ class Party:
                     await bot.body.bot.call(Say(bot=bot.name, text=line))
             await asyncio.sleep(LINE_GAP_S)
 
+    async def watch(self) -> None:
+        """Keep each bot's state fresh, and pass on what goes wrong. Its trail stays here, since
+        the fleet's events are written into every run."""
+
+        def pass_on(event: Event) -> None:
+            if event["level"] in ("warning", "error"):
+                self.crew.fleet.events.publish(event)
+
+        with self._events.listening(pass_on):
+            while True:
+                await asyncio.sleep(_WATCH_S)
+                for resident in list(self.seated.values()):
+                    await resident.refresh()
+
     async def listen(self, obey: Obey) -> None:
         while True:
             heard = await self._heard.get()
@@ -103,7 +120,10 @@ async def open_party(
     ):
         atlas = crew.landscape.atlas if crew.landscape else None
         party = Party(crew, posting, dataclasses.replace(means, atlas=atlas), kit)
-        chores = [asyncio.create_task(chore) for chore in (party.speak(), party.listen(obey))]
+        chores = [
+            asyncio.create_task(chore)
+            for chore in (party.watch(), party.speak(), party.listen(obey))
+        ]
         try:
             await party.seat(first)
             await posting.set_scene(crew, mobs)

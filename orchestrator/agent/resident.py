@@ -72,6 +72,15 @@ class Resident:
         self.bot = await self._session.enter_async_context(self._join())
         self._team[:] = [self.bot]
 
+    async def refresh(self) -> None:
+        """Its answer also shows that a bot whose world waits for another's model is not hung."""
+        if not self._lost:
+            async with self._changing:
+                try:
+                    await self.bot.observe()
+                except LostError as error:
+                    self._lost = self._lost or str(error)
+
     async def tell(self, words: str, commander: str | None = None) -> Order:
         """A new order, or an interruption of the one that is under way."""
         async with self._changing:

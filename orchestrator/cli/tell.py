@@ -45,13 +45,13 @@ def run(args: argparse.Namespace) -> int:
         report = run_until_signalled(_tell_once(posting, words))
     if args.json:
         print(json.dumps(report))
-    elif report["ok"] is not None:
+    elif report["ok"]:
         carried = ", ".join(
             f"{count} {item}" for item, count in sorted(report["inventory"].items())
         )
         print(printable(report["reply"] or "Done."), f"Inventory: {carried or 'empty'}", sep="\n")
     if report["error"]:
-        print(printable(f"biomefleet: {report['error']}"), file=sys.stderr)
+        print(printable(f"biomefleet: {report['reply']}"), file=sys.stderr)
     return int(report["ok"] is False)
 
 

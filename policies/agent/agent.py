@@ -161,7 +161,7 @@ class _Errand:
     async def _perform(self, task: Task, step: Step) -> None:
         order, skill, bots = self._order, task.skill, self._team
         if isinstance(skill, MindfulSkill):
-            skill, bots = skill.having(self._mind), [self._bot]
+            skill, bots = skill.having(self._mind), bots[:1] if skill.alone else bots
         step.state = "running"
         results = await perform(
             skill,

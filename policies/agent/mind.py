@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 from pydantic import PrivateAttr
 
@@ -36,7 +36,8 @@ class Mind:
 
 
 class MindfulSkill(Skill):
-    """The first bot of a team carries it out alone."""
+    alone: ClassVar[bool] = False
+    """If so, only the first bot of a team carries it out."""
 
     _mind: Mind = PrivateAttr()
 

@@ -34,6 +34,7 @@ class Described(Record):
 
 
 class _OfScript(MindfulSkill):
+    alone = True
     name: Name
 
     def usual_deadline_s(self) -> float:

@@ -9,6 +9,7 @@ import pytest
 import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
+from orchestrator.cli import main
 from orchestrator.home import cache_folder
 from orchestrator.wire.skills import Heard, Say
 from tests.support.daemon import daemon_on, until
@@ -29,10 +30,6 @@ async def daemon(fleet, model, tmp_path, monkeypatch):
         yield daemon
 
 
-async def command(*words, **options):
-    return await asyncio.to_thread(biomefleet, *words, **options)
-
-
 async def states(daemon):
     return {bot["name"]: bot["state"] for bot in (await daemon.ask("GET", "/api/bots"))["bots"]}
 
@@ -41,7 +38,9 @@ async def test_tell_once(model):
     model.will(plan(task("drop", item="dirt", quantity=2)), plan(reply=f"Dropped. {KEY}"))
     flags = "--llm-url", model.url, "--llm-model", "m", "--kit", "dirt=5", "--view-distance", 3
     env = os.environ | {"BIOMEFLEET_LLM_KEY": KEY}
-    done = await command("tell", "drop some", "dirt", "--bots", 2, "--json", *flags, env=env)
+    done = await asyncio.to_thread(
+        biomefleet, "tell", "drop some", "dirt", "--bots", 2, "--json", *flags, env=env
+    )
 
     report = json.loads(done.stdout)
     assert (done.returncode, report["ok"], report["inventory"]) == (0, True, {"dirt": 6})
@@ -50,18 +49,18 @@ async def test_tell_once(model):
     assert KEY not in done.stdout + done.stderr
 
 
-async def test_a_kept_bot_remembers_stops_and_comes_back_from_the_dead(daemon, model):
+async def test_a_kept_bot_remembers_stops_and_comes_back_from_the_dead(daemon, model, capsys):
     drop = plan(task("drop", item="dirt"))
     model.will(drop, DONE, drop, DONE, hang, DONE)
+    flags = "--bot", "Ada", "--kit", "dirt=5", "--view-distance", "3"
     for left in (4, 3):
-        done = await command(
-            "tell", "drop", "--bot", "Ada", "--kit", "dirt=5", "--view-distance", 3
-        )
-        assert done.stdout == f"All done.\nInventory: {left} dirt\n", done.stderr
+        assert await asyncio.to_thread(main, ["tell", "drop", *flags]) == 0
+        assert capsys.readouterr().out == f"All done.\nInventory: {left} dirt\n"
 
     await daemon.ask("POST", "/api/bots/ada/orders", json={"words": "think"})
     await until(lambda: len(model.requests) == 5)
-    assert (await command("bots", "stop", "ADA")).stdout.startswith("Ada              idle")
+    await asyncio.to_thread(main, ["bots", "stop", "ADA"])
+    assert capsys.readouterr().out.startswith("Ada              idle")
     assert (await daemon.ask("GET", "/api/bots/Ada/orders/3"))["error"] == "the order was stopped"
 
     (party,) = daemon.service.keeper.parties
@@ -89,7 +88,9 @@ async def test_a_kept_bot_remembers_stops_and_comes_back_from_the_dead(daemon, m
 async def test_only_named_players_are_obeyed_in_chat(daemon, model, fleet, monkeypatch):
     monkeypatch.setattr("orchestrator.agent.party.LINE_GAP_S", 0.05)
     options = SMALL | {"players": "Sam", "realtime": True, "seats": 3}
-    await daemon.ask("POST", "/api/bots/Ada/keep", json={"options": options})
+    with fleet.events.listening((for_runs := []).append):
+        await daemon.ask("POST", "/api/bots/Ada/keep", json={"options": options})
+    assert not [event for event in for_runs if "bot" in event]
     (party,) = daemon.service.keeper.parties
     venue, heard = party.crew.venue, []
     venue.players.append("Sam")

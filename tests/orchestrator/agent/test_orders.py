@@ -167,7 +167,9 @@ async def test_a_remark_rewrites_a_script_or_reaches_the_planner(agent_with, mod
     assert "It was stopped: The user interrupts: you're stuck" in model.prompt(4)
 
 
-async def test_wild_scripts_fail_while_another_bot_carries_on(agent_with, model, tmp_path, monkeypatch):
+async def test_wild_scripts_fail_while_another_bot_carries_on(
+    agent_with, model, tmp_path, monkeypatch
+):
     monkeypatch.setattr("policies.agent.running.MAX_IDLE_CALLS", 50)
     wild = {
         "for (;;) try { for (;;); } catch {}": "computed for over 1 s",
