@@ -133,7 +133,8 @@ async def measure(args: argparse.Namespace) -> int:
                     found.wrong + found.twice + found.litter + (len(built.lost) != bool(killed))
                 )
                 print(
-                    f"{place} {team:>3} bots: {found.ticks} ticks ({first_ticks / found.ticks:.2f}×), "
+                    f"{place} {team:>3} bots: {found.ticks} ticks "
+                    f"({first_ticks / found.ticks:.2f}×), "
                     f"placed {list(built.placed.values())}, cleared {built.cleared}, scaffolding "
                     f"{built.scaffolding}, lost {len(built.lost)}; {found.wrong} wrong, "
                     f"{found.twice} placed twice, {found.litter} left over, {found.corrections} "

@@ -93,7 +93,7 @@ class Builder:
         return True
 
     async def come_to_edge(self, scaffolding: list[str], needless: Callable[[], bool]) -> None:
-        """From afar, or from where no route leads out. The structure is dug only as a last resort."""
+        """From afar, or from where no route leads out. Digging the structure is a last resort."""
         yard = self._yard
         edge = np.flatnonzero((yard.inset == 2) & (yard.matter & SOLID == 0))
         edge = edge[(edge >= 3 * yard.up) & (yard.matter[edge - yard.up] & SOLID > 0)]
@@ -107,7 +107,7 @@ class Builder:
             Licence(scaffolding=[]),
         ]
         for licence, (x, y, z) in itertools.product(licences, spots[:: len(spots) // 2 + 1]):
-            for _ in range(_TRAVEL_STINTS):
+            for _ in range(_TRAVEL_STINTS if licence.dig else 1):
                 acted = await self._walk(Go(x=x, y=y, z=z, licence=licence), _TRAVEL_TICKS, NOBODY)
                 if acted.outcome == "done" or needless():
                     await self.look_round(max(yard.size))

@@ -17,7 +17,7 @@ _SINK_TICKS = 16
 _LEAP_OFF_TICKS = 60
 """A pillar that is jumped off has to be dug later, and its blocks are lost."""
 _HINDERING_TICKS = 30
-"""A way out through unfinished cells holds them up."""
+"""For each block that must wait because a way out leads through it, or beneath it."""
 _MAX_DROP_BLOCKS = 3
 
 
@@ -59,8 +59,10 @@ class Routes:
         edges.append((sinking, sinking - up, np.full(len(sinking), _SINK_TICKS)))
         tails, heads, ticks = map(np.concatenate, zip(*edges, strict=True))
 
-        unfinished = yard.lacking() | yard.obstacles()
-        toll = _HINDERING_TICKS * (unfinished[tails] | unfinished[tails + up])
+        held_up = yard.unfinished().reshape(-1, up).astype(np.int16)
+        for y in reversed(range(len(held_up) - 1)):
+            held_up[y] *= 1 + held_up[y + 1]
+        toll = _HINDERING_TICKS * np.maximum(held_up.flat[tails], held_up.flat[tails + up])
         exits = np.flatnonzero((stand & (yard.inset == 1) & ~np.roll(own, up))[self.cells])
         self._out_ticks, self._outward, _ = dijkstra(
             self._graph(heads, tails, ticks + toll),

@@ -26,6 +26,8 @@ _REACHED = [
 _HALT_TICKS = 6
 _GREED = 0.6
 """Below 1, a bot clears up near by before it leaves for richer places, and need not come back."""
+_MAX_DIGS = 3
+"""Digging is slow, so a bot leaves the rest for others to claim."""
 _RIVALS = 24
 _STANCES_AT_ONCE = 1_000
 
@@ -105,6 +107,7 @@ class Chooser:
         way_out = routes.swept(path_out)
         cells = [cell for cell in cells if cell not in way_out]
         digs = [cell for cell in reversed(cells) if digging[cell] and cell not in route]
+        digs = digs[:_MAX_DIGS]
         waiting = [cell for cell in cells if not digging[cell]]
         stock = Counter[str | None](self._stock)
         stock[None] = self._scaffolds - rises
@@ -127,7 +130,7 @@ class Chooser:
         yard = self._yard
         if self._beneath[cell - yard.up] and cell - yard.up not in fills and yard.planned[cell]:
             return None
-        piece = yard.blueprint.pieces[yard.plan[cell]]
+        piece = yard.blueprint.pieces[int(yard.plan[cell])]
         for side in piece.sides:
             other = cell + yard.steps[side]
             if other - stance not in self._in_reach or digging[other]:

@@ -15,7 +15,8 @@ from policies.skills.job import HaltedError, Job, together
 
 _IDLE_TICKS = 4
 _RETHINK_TICKS = 16
-_TICKS_PER_BLOCK = 2
+_PLACING_TICKS = 2
+_DIGGING_TICKS = 30
 _PATIENCE_TURNS = 3
 _MAX_SETBACKS = 40
 _ROUNDS = [(0, 1, 3, 2), (1, 3, 2, 0), (3, 2, 0, 1), (2, 0, 1, 3)]
@@ -130,7 +131,7 @@ class Team:
             return True
         else:
             yard.ways[me] = way = routes.swept(path_out)
-            unfinished = yard.lacking() | yard.obstacles()
+            unfinished = yard.unfinished()
             unfinished[[*yard.scaffolds, *yard.props]] = True
             hindered = {cell % yard.up for cell in way if unfinished[cell]}
             if not hindered:
@@ -153,15 +154,15 @@ class Team:
             if quadrant in self._quadrants[each.number] and each.job.bot.name not in self.lost
             if each.number != helper and each.number not in self._idle
         ]
-        left = ((yard.lacking() | yard.obstacles()) & (yard.quadrant == quadrant)).sum()
-        return bool(owners and stint.route_ticks > _TICKS_PER_BLOCK * left)
+        ticks = _PLACING_TICKS * yard.lacking() + _DIGGING_TICKS * yard.obstacles()
+        return bool(owners and stint.route_ticks > ticks[yard.quadrant == quadrant].sum())
 
     async def _take_stock(self, builder: Builder) -> None:
         """Nobody has anything to do. Check the whole site, and if work is left try it once more,
         in any order."""
         yard = self._yard
         await builder.look_round(max(yard.size))
-        left = int((yard.lacking() | yard.obstacles()).sum()) + len(yard.scaffolds)
+        left = int(yard.unfinished().sum()) + len(yard.scaffolds)
         self._over = not left or (left == self._left_at_last_try and not self._absent)
         if not self._over:
             self._left_at_last_try = left

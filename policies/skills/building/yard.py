@@ -8,6 +8,7 @@ from collections import Counter, deque
 from collections.abc import Iterable
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from policies.skills.building.blueprint import STEPS, Blueprint
@@ -28,7 +29,8 @@ class Yard:
     def __init__(self, blueprint: Blueprint, corner: Cell, glossary: Glossary) -> None:
         self.blueprint, self.corner, self.glossary = blueprint, corner, glossary
         plan = np.pad(blueprint.cells, MARGIN_BLOCKS)
-        self.shape = height, depth, width = plan.shape
+        height, depth, width = (span + 2 * MARGIN_BLOCKS for span in blueprint.cells.shape)
+        self.shape = height, depth, width
         self.size = width, height, depth
         self.low = corner[0] - MARGIN_BLOCKS, corner[1] - MARGIN_BLOCKS, corner[2] - MARGIN_BLOCKS
         self.up = depth * width
@@ -92,6 +94,9 @@ class Yard:
         )
         wrong[list(self.scaffolds)] = False
         return np.asarray(wrong)
+
+    def unfinished(self) -> Mask:
+        return self.lacking() | self.obstacles()
 
     def openings(self, bot: int) -> tuple[Mask, Mask]:
         """The unclaimed cells that a bot may now dig, and those that it may fill."""
@@ -186,6 +191,6 @@ def _stages(planned: Mask) -> NDArray[np.int16]:
     reach. A layer with a broad slab in it is a stage by itself, lest it bury unfinished work."""
     broad = planned
     for axis in (1, 2):
-        broad = np.lib.stride_tricks.sliding_window_view(broad, _THICK_BLOCKS, axis).all(axis=-1)
+        broad = np.asarray(sliding_window_view(broad, _THICK_BLOCKS, axis).all(axis=-1))
     slab = broad.any(axis=(1, 2))
     return np.cumsum(slab | np.roll(slab, 1), dtype=np.int16)
