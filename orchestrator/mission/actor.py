@@ -132,7 +132,7 @@ class Actor:
         hit = self.driver.sensed.ray
         if not hit or not hit.block or hit.distance > REACH_BLOCKS:
             return False
-        if self._names.lore.blocks[hit.name].diggable:
+        if (kind := self._names.lore.blocks.get(hit.name)) and kind.diggable:
             drops = [item_summons(hit.name, hit.block)] * (hit.name in self._names.lore.items)
             await self._edit(f"setblock {' '.join(map(str, hit.block))} air", *drops)
         return True
@@ -189,6 +189,8 @@ class Actor:
         words = [players.get(word, word) for word in _PLACE.sub(absolute, command).split()]
         if verb == "tp" and len(words) > 1 and re.match(r"[-\d.]", words[1]):
             words.insert(1, name)
+        if verb == "effect" and words[1:2] not in (["give"], ["clear"]):
+            words.insert(1, "give")  # The form from before 1.13.
         if (verb, len(words)) in (("kill", 1), ("clear", 1), ("gamemode", 2)):
             words.append(name)
         return " ".join(words)

@@ -32,7 +32,15 @@ _COLOUR = re.compile(
 )
 _DYES = {"ink_sac": "black", "cocoa_beans": "brown", "lapis_lazuli": "blue", "bone_meal": "white"}
 _WOOD = re.compile("(oak|spruce|birch|jungle|acacia|dark_oak)_")
-_OLD_MOBS = {"ozelot": "ocelot", "pig_zombie": "zombified_piglin", "mushroom_cow": "mooshroom"}
+_OLD_MOBS = {
+    "ozelot": "ocelot",
+    "pig_zombie": "zombified_piglin",
+    "mushroom_cow": "mooshroom",
+    "lava_slime": "magma_cube",
+    "villager_golem": "iron_golem",
+    "snow_man": "snow_golem",
+    "entity_horse": "horse",
+}
 _AXES = {"up": "y", "down": "y", "north": "z", "south": "z", "east": "x", "west": "x"}
 
 

@@ -63,6 +63,8 @@ class Role:
         self.rules.read(handlers)
         with section.checked():
             self.mode = section.choice("mode", _MODES, "Survival").lower()
+            if self.mode == "spectator" and "ContinuousMovement" in self.vocabulary.allowed:
+                section.warn("is a spectator, which here can turn and teleport but not fly")
 
 
 class Scenario:
@@ -85,6 +87,8 @@ class Scenario:
         root.child("About").skip()
         self._read_settings(root.child("ModSettings"))
         server = root.child("ServerSection")
+        for node in server.every_child():
+            node.vital = node.tag != "HumanInteraction"
         self._read_conditions(server.child("ServerInitialConditions"))
         self._read_handlers(server.child("ServerHandlers"))
         sections = root.children("AgentSection")

@@ -1,0 +1,48 @@
+"""Small missions for tests. The ground is at y 3, so agents stand at y 4."""
+
+import json
+
+from orchestrator.mission import MissionSpec
+from orchestrator.mission.document import MALMO
+
+FLAT = '<FlatWorldGenerator generatorString="3;7,2*3,2;1;"/>'
+
+
+def agent(handlers="", name="Ada", x=0.5, pitch=0, inventory=""):
+    return f"""
+  <AgentSection><Name>{name}</Name>
+    <AgentStart><Placement x="{x}" y="4" z="0.5" pitch="{pitch}"/>
+      <Inventory>{inventory}</Inventory></AgentStart>
+    <AgentHandlers><ObservationFromFullStats/>
+{handlers}
+    </AgentHandlers></AgentSection>"""
+
+
+def xml(agents=None, drawing="", server="", world=FLAT, conditions="", settings="", space=MALMO):
+    return f"""<Mission xmlns="{space}"><ModSettings>{settings}</ModSettings>
+  <ServerSection><ServerInitialConditions>{conditions}</ServerInitialConditions>
+    <ServerHandlers>{world}<DrawingDecorator>
+{drawing}
+    </DrawingDecorator>{server}</ServerHandlers></ServerSection>{agents or agent()}
+</Mission>"""
+
+
+def start(host, *parts, **more):
+    host.startMission(MissionSpec(xml(*parts, **more), True))
+    return seen(host.getWorldState())
+
+
+def seen(state):
+    return json.loads(state.observations[-1].text)
+
+
+def earned(state):
+    return sum(reward.getValue() for reward in state.rewards)
+
+
+def do(host, *commands, ticks=1):
+    for command in commands:
+        host.sendCommand(command)
+    state = host.step(ticks)
+    assert [error.text for error in state.errors] == []
+    return state
