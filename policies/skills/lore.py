@@ -9,6 +9,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+_TIERS = ("wooden", "stone", "iron", "diamond")
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -25,7 +27,7 @@ class BlockKind:
     solid: bool
     diggable: bool
     tools: tuple[str, ...]
-    """It drops only to one of these. Empty if a hand will do."""
+    """It drops only to one of these, the easiest to make first. Empty if a hand will do."""
     drops: tuple[str, ...]
 
 
@@ -58,7 +60,7 @@ def load_lore(data: Path, version: str) -> Lore:
         block["name"]: BlockKind(
             solid=block["boundingBox"] == "block",
             diggable=block["diggable"],
-            tools=tuple(names[int(tool)] for tool in block.get("harvestTools", ())),
+            tools=tuple(sorted((names[int(t)] for t in block.get("harvestTools", ())), key=_tier)),
             drops=tuple(names[item] for item in block["drops"] if item),
         )
         for block in read("blocks")
@@ -67,6 +69,12 @@ def load_lore(data: Path, version: str) -> Lore:
         names[int(item)]: [_recipe(way, names) for way in ways]
         for item, ways in read("recipes").items()
     }
+    # The data for 1.20.5 and 1.20.6 names oak where any planks will do.
+    if len(recipes["crafting_table"]) == 1:
+        planks = [name for name in names.values() if name.endswith("_planks")]
+        for item, ways in recipes.items():
+            if not item.startswith("oak_"):
+                recipes[item] = list(dict.fromkeys(_in(p, way) for way in ways for p in planks))
     living = {"hostile", "mob", "animal", "passive", "ambient", "water_creature"}
     mobs = frozenset(entity["name"] for entity in read("entities") if entity["type"] in living)
     loot = {
@@ -91,6 +99,16 @@ def known_name(given: str, known: Collection[str], kind: str) -> str:
             return form
     nearest = difflib.get_close_matches(name, sorted(known), n=3, cutoff=0)
     raise ValueError(f"unknown {kind} {given[:60]!r}; the nearest are {', '.join(nearest)}")
+
+
+def _tier(tool: str) -> int:
+    material = tool.partition("_")[0]
+    return _TIERS.index(material) if material in _TIERS else len(_TIERS)
+
+
+def _in(planks: str, recipe: Recipe) -> Recipe:
+    rows = (tuple(planks if name == "oak_planks" else name for name in row) for row in recipe.rows)
+    return Recipe(tuple(rows), recipe.count)
 
 
 def _recipe(way: dict[str, Any], names: dict[int, str]) -> Recipe:

@@ -8,5 +8,5 @@ DATA = Path(__file__).parents[3] / "node_modules/minecraft-data/minecraft-data/d
 
 
 @pytest.fixture(scope="session")
-def lore():
-    return load_lore(DATA, "1.20.1")
+def lore(request):
+    return load_lore(DATA, getattr(request, "param", "1.20.1"))

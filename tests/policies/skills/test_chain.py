@@ -31,6 +31,7 @@ def dug(steps):
     return {step.item: step.times for step in steps if isinstance(step.way, Digging)}
 
 
+@pytest.mark.parametrize("lore", ["1.20.1", "1.20.6", "1.21.11"], indirect=True)
 def test_an_iron_pickaxe_takes_one_trip_for_each_material(lore):
     steps = work_out(lore, "iron_pickaxe", 1, {}, ["birch_log"])
 
