@@ -6,9 +6,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from policies.skills.building.matter import SOLID
+from policies.skills.building.matter import BARRED, FLOOR, SOLID
 from policies.skills.building.stints import Stint
-from policies.skills.building.yard import MARGIN_BLOCKS, NOBODY, Yard
+from policies.skills.building.yard import EDGE_BLOCKS, MARGIN_BLOCKS, NOBODY, Yard
 from policies.skills.job import HaltedError, Job, SkillError
 from policies.skills.primitives import Cell, Dig, Go, Licence, Place, Primitive, Wait
 from policies.skills.protocol import Acted
@@ -54,6 +54,9 @@ class Builder:
             for cell in stint.digs:
                 await self._dig(cell)
             for cell, side in stint.fills:
+                if self.feet != stint.route[-1]:
+                    self.shunned.add(stint.route[-1])
+                    break
                 piece = yard.blueprint.pieces[yard.plan[cell]]
                 item = piece.item or next(filter(self.job.count, scaffolding), None)
                 if not item or not yard.matter[cell + yard.steps[side]] & SOLID:
@@ -95,8 +98,10 @@ class Builder:
     async def come_to_edge(self, scaffolding: list[str], needless: Callable[[], bool]) -> None:
         """From afar, or from where no route leads out. Digging the structure is a last resort."""
         yard = self._yard
-        edge = np.flatnonzero((yard.inset == 2) & (yard.matter & SOLID == 0))
-        edge = edge[(edge >= 3 * yard.up) & (yard.matter[edge - yard.up] & SOLID > 0)]
+        room = (yard.matter | np.roll(yard.matter, -yard.up)) & BARRED == 0
+        standing = room & (np.roll(yard.matter, yard.up) & FLOOR > 0)
+        edge = np.flatnonzero(standing & (yard.inset == EDGE_BLOCKS))
+        edge = edge[(edge >= 3 * yard.up) & (edge < yard.plan.size - 3 * yard.up)]
         spots = sorted(map(yard.position, edge.tolist()), key=self.job.bot.state.distance)
         width, height, depth = yard.blueprint.size
         x0, y0, z0 = yard.corner

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from policies.skills.building.matter import BARRED, FLOOR, VACANT, WET
-from policies.skills.building.yard import NOBODY, Mask, Yard
+from policies.skills.building.yard import EDGE_BLOCKS, NOBODY, Mask, Yard
 
 _WALK_TICKS = 4
 _JUMP_TICKS = 10
@@ -19,6 +19,8 @@ _LEAP_OFF_TICKS = 60
 _HINDERING_TICKS = 30
 """For each block that must wait because a way out leads through it, or beneath it."""
 _MAX_DROP_BLOCKS = 3
+_HEADROOM_BLOCKS = 5
+"""The way may lead over higher ground."""
 
 
 class Routes:
@@ -36,7 +38,7 @@ class Routes:
         floor = (yard.matter & FLOOR > 0) & ~foreign & ~changing
         wet = yard.matter & WET > 0
         room = clear & np.roll(clear & ~wet, -up) & (yard.inset > 0)
-        top = min(max(ceiling, start, *yard.scaffolds) // up + 2, yard.shape[0] - 3)
+        top = min(max(ceiling, start, *yard.scaffolds) // up + _HEADROOM_BLOCKS, yard.shape[0] - 3)
         room[: _MAX_DROP_BLOCKS * up] = room[top * up :] = False
         stand = room & (np.roll(floor, up) | wet)
         shaft = own & np.roll(floor, up)
@@ -63,7 +65,9 @@ class Routes:
         for y in reversed(range(len(held_up) - 1)):
             held_up[y] *= 1 + held_up[y + 1]
         toll = _HINDERING_TICKS * np.maximum(held_up.flat[tails], held_up.flat[tails + up])
-        exits = np.flatnonzero((stand & (yard.inset == 1) & ~np.roll(own, up))[self.cells])
+        exits = np.flatnonzero(
+            (stand & (yard.inset <= EDGE_BLOCKS) & ~np.roll(own, up))[self.cells]
+        )
         self._out_ticks, self._outward, _ = dijkstra(
             self._graph(heads, tails, ticks + toll),
             indices=exits,

@@ -18,6 +18,8 @@ from policies.skills.primitives import Cell
 Mask = NDArray[np.bool_]
 
 MARGIN_BLOCKS = 6
+EDGE_BLOCKS = 3
+"""A bot on the ground so near the edge of the yard is out of the structure's way."""
 NOBODY = -1
 QUADRANTS = 4
 MAX_STRIKES = 6
