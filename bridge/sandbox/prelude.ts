@@ -21,7 +21,11 @@ export const PRELUDE = `(() => {
   return {
     begin(script, args, names) {
       const calls = JSON.parse(names).map((name) => [name, (given) => call(name, given)])
-      script({ ...Object.fromEntries(calls), log }, JSON.parse(args))
+      const get = (known, name) => {
+        if (name in known || typeof name !== 'string') return known[name]
+        throw new TypeError('there is no bot.' + name + '; there are ' + Object.keys(known).join(', '))
+      }
+      script(new Proxy({ ...Object.fromEntries(calls), log }, { get }), JSON.parse(args))
         .then((given) => { ending = { turn: JSON.stringify({ given }) } })
         .catch(fail)
     },

@@ -7,6 +7,8 @@ from pydantic import AfterValidator, Field, ValidationError, ValidationInfo, fie
 from policies.agent.explore import Explore
 from policies.protocol import TICKS_PER_S
 from policies.skills import primitives
+from policies.skills.building.designs import DESIGNS
+from policies.skills.building.skill import Build
 from policies.skills.job import Job
 from policies.skills.lore import known_name
 from policies.skills.primitives import Approach, Cell, Record
@@ -27,6 +29,19 @@ class Answer(Record):
     """A script is given the value alone."""
 
     value: Any = None
+
+
+class BuildDesign(Build):
+    # Neither a script nor a player in chat may have a file of this machine read.
+    __doc__ = Build.__doc__
+    structure: str = Field(max_length=100, description=", ".join(DESIGNS))
+
+    @field_validator("structure")
+    @classmethod
+    def _refuse_a_file(cls, given: str) -> str:
+        if given not in DESIGNS:
+            raise ValueError(f"files cannot be read; choose from {', '.join(DESIGNS)}")
+        return given
 
 
 class Say(Skill):
@@ -182,7 +197,7 @@ class Entities(Skill):
         return Answer(value=await job.bot.entities(self.radius))
 
 
-_DEEDS: list[type[Skill]] = [Explore, Say, Equip, Drop]
+_DEEDS: list[type[Skill]] = [BuildDesign, Explore, Say, Equip, Drop]
 _SMALL: list[type[Skill]] = [Dig, Use, Look, Wait, GetState, BlockAt, FindBlocks, Entities]
 DEEDS = SKILLS | {kind.action: kind for kind in _DEEDS}
 """For plans as well as scripts."""

@@ -82,7 +82,9 @@ def _signatures(skills: Table) -> Iterable[str]:
         for field, schema in kind.model_json_schema().get("properties", {}).items():
             fields.append(field if kind.model_fields[field].is_required() else f"{field}?")
             choices = [c for each in schema.get("anyOf", [schema]) for c in each.get("enum", ())]
-            if hint := ", ".join(filter(None, (schema.get("description"), "|".join(choices)))):
+            listed = any("items" in each for each in schema.get("anyOf", [schema]))
+            facts = "a list" * listed, schema.get("description"), "|".join(choices)
+            if hint := ", ".join(filter(None, facts)):
                 hints.append(f"{field}: {hint}.")
         words = " ".join((inspect.getdoc(kind) or "", *hints)).split()
         yield f"{name}({{{', '.join(fields)}}}): {' '.join(words)}"

@@ -2,7 +2,7 @@
 import { element, empty, fill, span, title } from '../dom.js'
 import { count } from '../words.js'
 
-const MOST_NOTES = 5
+const MOST_NOTES = 2
 const PURPOSES = { plan: 'Planner', write: 'Writer', judge: 'Judge' }
 
 const paragraph = (className, ...children) => element('p', { className }, ...children)
@@ -51,7 +51,11 @@ export function progress(root, desk) {
 
 export function script(root, desk) {
   const attempt = ({ script, code, verdicts, fault, worked }, index, all) => {
-    const running = desk.order.ok === null && index === all.length - 1
+    const { tasks } = desk.order
+    const current = tasks.some(
+      (task) => task.state === 'running' && task.parameters.name === script,
+    )
+    const running = current && index === all.length - 1
     const state = worked ? 'done' : fault ? 'failed' : running ? 'running' : 'stopped'
     return element(
       'article',
@@ -82,7 +86,10 @@ export function subgoals(root, desk) {
             { className: done ? 'reached' : '' },
             span('mark', done ? '✓' : '○'),
             goal,
-            done && !check && span('faint', ' unchecked'),
+            done &&
+              !check &&
+              !all.some((other) => other.parent === goal) &&
+              span('faint', ' unchecked'),
             branch(all, goal),
           ),
         ),

@@ -197,6 +197,7 @@ async def test_the_sandbox_holds_nothing_and_is_always_ended(fleet, monkeypatch)
         assert process.environ() == {}
         for code, fault in {
             "require('fs')": "'require' is not defined",
+            "bot.fly()": "there is no bot.fly; there are state",
             "process.env": "'process' is not defined",
             "bot.state.constructor('return process')()": "'process' is not defined",
             "await import('fs')": "could not load module",
@@ -209,6 +210,18 @@ async def test_the_sandbox_holds_nothing_and_is_always_ended(fleet, monkeypatch)
         with pytest.raises(ScriptError, match=r"ran for over 0\.2 s"):
             await box.begin("for (;;);", "{}", [])
     assert not process.is_running()
+
+
+async def test_a_script_can_build_a_design_but_reads_no_file(agent_with, model, tmp_path):
+    code = f"""
+        await bot.build({{structure: '{tmp_path}/mine.nbt'}}).catch((e) => console.log(e.message))
+        await bot.build({{structure: 'wall', blocks: ['dirt'], dimensions: [3, 1, 1]}})"""
+    async with agent_with({"dirt": 9}) as (agent, _):
+        model.will(WRITE, js(code), DONE, judge=verdict())
+        order = await told(agent)
+
+    assert (order.ok, order.inventory) == (True, {"dirt": 6}), order.attempts
+    assert "files cannot be read" in "".join(order.notes.values())
 
 
 async def test_the_library_keeps_what_it_cannot_read(fleet, tmp_path):
