@@ -28,6 +28,10 @@ const FLOOR_AREA = 0.45
 const DIG_OVERHEAD_TICKS = 4
 const FALLING_BLOCK_TICKS = 40
 const DOOR = /^(?!iron_).*_(door|fence_gate)$/
+/** What someone has built is worth a detour of about 75 blocks for each block of it. */
+const BUILT =
+  /planks|brick|glass|wool|stairs|slab|fence|door|_wall$|concrete|^(polished|smooth|stripped)_/
+const BUILT_TICKS = 300
 /** Ice leaves water behind. */
 const NEVER_DUG = /^(frosted_)?ice$|^infested_|^spawner$/
 
@@ -105,6 +109,7 @@ export class Ground {
       const name = this.#name(x, y, z)
       const kept = !this.#licence.dig || INTERACTABLE.has(name) || NEVER_DUG.test(name)
       ticks = kept || this.flags(x, y, z) & LIQUID ? Infinity : this.#body.hands.digTicks(state)
+      if (BUILT.test(name)) ticks += BUILT_TICKS
       this.#digTicks.set(state, ticks)
     }
     if (ticks === Infinity || this.#spared(x, y, z) || floods(this.#body, x, y, z)) return Infinity

@@ -111,6 +111,14 @@ async def test_pathfind_arrives_unharmed(scene, fills, goal, kit):
     assert (state.health, state.corrections) == (20, {})
 
 
+async def test_a_path_goes_round_what_someone_has_built(scene):
+    async with scene(("stone_bricks", (3, 64, -12), (3, 80, 12)), kit=PICKAXE) as crew:
+        acted = await crew.bots[0].act(Go(x=6, y=64, z=0), 600)
+
+    assert acted.outcome == "done"
+    assert all(y < 64 for _, y, _ in acted.dug)
+
+
 async def test_a_skill_that_cannot_go_on_says_why(scene):
     cell = ("bedrock", (-2, 63, -2), (2, 67, 2)), ("air", (-1, 64, -1), (1, 66, 1))
     async with scene(*cell) as crew:
