@@ -18,6 +18,9 @@ MAX_CHUNKS = 1_024
 MAX_ENTITIES = 1_000
 MAX_JOINING_BLOCKS = 10_000
 EMBEDDED_MOBS = ("zombie", "spider", "creeper", "cow", "pig", "sheep", "chicken")
+MONSTERS = ("zombie", "skeleton", "spider", "creeper", "enderman", "endermite", "witch", "slime")
+_MOBS_OF: dict[str | None, tuple[str, ...]] = {"embedded": EMBEDDED_MOBS, "paper": MONSTERS}
+"""Our Paper servers remove animals and villagers."""
 _FILL_BLOCKS = 32_768
 """The most that one `fill` takes."""
 _JOINING = ("_fence", "_pane", "iron_bars", "_wall")
@@ -51,12 +54,12 @@ def item_summons(name: str, cell: Cell) -> str:
 
 
 class Drawing:
-    def __init__(self, names: Catalogue, *, embedded: bool) -> None:
+    def __init__(self, names: Catalogue, backend: str | None) -> None:
         self.boxes: list[Box] = []
         self.summons: list[str] = []
         self.chunks: set[tuple[int, int]] = set()
         self._names = names
-        self._embedded = embedded
+        self._backend = backend
         self._blocks = self._joining_blocks = 0
         self._full = False
 
@@ -126,8 +129,8 @@ class Drawing:
             self.summons.append(item_summons(item, node.cell()))
             return
         mob = self._names.mob(node.text("type"))
-        if self._embedded and mob not in EMBEDDED_MOBS:
-            raise ValueError(f"needs a {mob}; the embedded server has {', '.join(EMBEDDED_MOBS)}")
+        if mob not in (offered := _MOBS_OF.get(self._backend, (mob,))):
+            raise ValueError(f"needs a {mob}; the {self._backend} server has {', '.join(offered)}")
         place = " ".join(f"{along:.4f}" for along in node.spot())
         look = ",".join(f"{node.number(name, 0):.2f}f" for name in ("yaw", "pitch"))
         motion = ",".join(f"{node.number(axis + 'Vel', 0):.4f}d" for axis in "xyz")

@@ -15,6 +15,7 @@ from PIL import Image
 
 from orchestrator.mission.errors import MissionException
 from orchestrator.mission.state import FrameType, TimestampedString, TimestampedVideoFrame
+from orchestrator.user_files import expanded
 
 VERSION = 1
 
@@ -28,7 +29,7 @@ class MissionRecordSpec:
         self.setDestination(destination)
 
     def setDestination(self, destination: str | os.PathLike[str]) -> None:
-        self.destination = Path(destination).absolute() if destination else None
+        self.destination = expanded(Path(destination)).absolute() if destination else None
 
     def isRecording(self) -> bool:
         return bool(self.destination and (self.topics or self.pictures))

@@ -4,7 +4,7 @@ from biome.seed import TEXT_PREFIX, parse_seed
 from orchestrator.landscape import Landscape
 from orchestrator.mission.catalogue import Catalogue, load_catalogue
 from orchestrator.mission.document import MALMO, Document, Finding, Node
-from orchestrator.mission.drawing import EMBEDDED_MOBS, Drawing, qualifiers_of
+from orchestrator.mission.drawing import EMBEDDED_MOBS, MONSTERS, Drawing, qualifiers_of
 from orchestrator.mission.errors import MissionException
 from orchestrator.mission.layers import read_flat_world
 from orchestrator.mission.observations import Observer
@@ -24,7 +24,6 @@ _SLOTS = [
 ]
 _DAY_TICKS = 24_000
 _WEATHERS = ("normal", "clear", "rain", "thunder")
-_MONSTERS = {"zombie", "skeleton", "spider", "creeper", "enderman", "witch", "slime"}
 
 
 class Role:
@@ -48,7 +47,8 @@ class Role:
             with node.checked():
                 item = names.item(node.text("type"), qualifiers_of(node))
                 count = node.whole("quantity", 1, 1, names.lore.items[item])
-                slot = _SLOTS[node.whole("slot", high=len(_SLOTS) - 1)]
+                free = (n for n, name in enumerate(_SLOTS) if name not in self.inventory)
+                slot = _SLOTS[node.whole("slot", next(free, None), high=len(_SLOTS) - 1)]
                 self.inventory[slot] = f"minecraft:{item} {count}"
         for handler in handlers.every_child():
             harmless = ("Observation", "Command", "Producer")
@@ -68,16 +68,18 @@ class Role:
 
 
 class Scenario:
-    def __init__(self, document: Document, setup: Setup) -> None:
+    """Without a setup, only what no backend can do is refused."""
+
+    def __init__(self, document: Document, setup: Setup | None) -> None:
         self.names = load_catalogue(legacy=document.namespace == MALMO)
-        self.setup = setup
+        self.setup = setup or Setup()
         self.findings: list[Finding] = []
         self.ms_per_tick = TICK_MS
         self.seed: int | None = None
         self.flat_world: Landscape | None = None
         self.conditions: list[str] = []
         """Console commands for the time, the weather and the rules."""
-        self.drawing = Drawing(self.names, embedded=setup.backend == "embedded")
+        self.drawing = Drawing(self.names, setup.backend if setup else None)
         self.quits: list[tuple[str, Trigger]] = []
         self.ends_with_any: str | None = None
         """The description for the others, if one agent's end is everyone's."""
@@ -148,7 +150,7 @@ class Scenario:
                     self.conditions.append(" ".join(["spawnable", *mobs & {*EMBEDDED_MOBS}]))
                 else:
                     node.warn("only decides whether any monsters spawn on this backend")
-                    difficulty = "normal" if mobs & _MONSTERS else "peaceful"
+                    difficulty = "normal" if mobs & {*MONSTERS} else "peaceful"
         self.conditions += [f"gamerule {rule} {str(on).lower()}" for rule, on in rules.items()]
         self.conditions.append(f"difficulty {difficulty}")
         return None

@@ -7,7 +7,6 @@ from orchestrator.mission.document import MALMO, Document, Node
 from orchestrator.mission.scenario import Scenario
 from orchestrator.mission.verbs import VERBS, Vocabulary
 from orchestrator.mission.video import PRODUCERS
-from orchestrator.setup import Setup
 
 _SERVER = "ServerSection/ServerHandlers"
 _AGENT = "AgentSection/AgentHandlers"
@@ -30,7 +29,7 @@ class MissionSpec:
     def __init__(self, xml: str = _DEFAULT, validate: bool = False) -> None:
         self.document = Document(xml)
         if validate:
-            Scenario(self.document, Setup(backend="paper")).insist()
+            Scenario(self.document, None).insist()
 
     def __str__(self) -> str:
         return self.getAsXML(True)

@@ -9,6 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 
 import orchestrator.mission as malmo
@@ -17,6 +18,8 @@ from orchestrator.cli import main
 from orchestrator.mission import AgentHost, MissionException, MissionSpec
 from orchestrator.mission.document import VEREYA
 from orchestrator.mission.drawing import EMBEDDED_MOBS
+from orchestrator.setup import Setup
+from tests.support.borrowed_world import borrowed_world, rcon_server
 from tests.support.missions import agent, do, earned, seen, start, xml
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
@@ -102,7 +105,7 @@ def test_continuous_commands_last_and_a_denied_one_is_reported(host):
 
 def test_discrete_commands_move_by_blocks_and_edit_them(host):
     handlers = '<DiscreteMovementCommands autoFall="true"/><ObservationFromHotBar/>'
-    kit = '<InventoryItem slot="0" type="planks" variant="birch" quantity="2"/>'
+    kit = '<InventoryItem type="planks" variant="birch" quantity="2"/>'
     start(
         host, agent(handlers, x=0.9, inventory=kit), '<DrawBlock x="0" y="4" z="2" type="stone"/>'
     )
@@ -280,6 +283,54 @@ def test_only_allowed_mobs_spawn(host):
     state = host.step(1_000)
     assert {each["name"] for each in seen(state)["all"]} == {"Ada", "Spider"}
     assert (state.tick, state.is_mission_running) == (300, False)
+
+
+def test_an_outside_server_plays_a_mission_on_its_own_clock(tmp_path):
+    async def answer(command):
+        if command.startswith(("execute if", "tag ", "forceload ")):
+            heard.append(command)
+            return []
+        return await game(command)
+
+    heard = []
+    (tmp_path / "password").write_text("secret")
+    handlers = f"""{DISCRETE}<InventoryCommands/><ObservationFromFullInventory/>
+      <RewardForTouchingBlockType><Block type="gold_block" reward="9"/></RewardForTouchingBlockType>
+      <AgentQuitFromReachingPosition><Marker x="0.5" y="200" z="2.5"/>
+      </AgentQuitFromReachingPosition>"""
+    mission = MissionSpec(xml(agent(handlers, inventory='<InventoryItem type="apple"/>'), world=""))
+    mission.drawLine(0, 199, 0, 0, 199, 2, "gold_block")
+    mission.startAt(0.5, 200, 0.5)
+    mission.timeLimitInSeconds(20)
+    with Background() as background:
+        port, game = background.enter(borrowed_world(background.fleet, 2000, ["Ann"])).value
+        rcon = {"rcon_port": background.enter(rcon_server("secret", answer)).value}
+        rcon |= {"rcon_password_file": tmp_path / "password", "allow_editing": True}
+        with AgentHost(server=f"127.0.0.1:{port}", names="Ann", **rcon) as host:
+            host.startMission(mission, malmo.MissionRecordSpec())
+            for command in ("swapInventoryItems 0 20", "move 1", "turn 1", "strafe -1"):
+                host.sendCommand(command)
+            while host.peekWorldState().is_mission_running:
+                time.sleep(0.05)
+            state = host.getWorldState()
+    assert (pose(state), earned(state), state.errors) == ([0.5, 200, 2.5, 90, 0], 27, [])
+    assert stacks(state) == {20: ("apple", 1)}
+    assert [line for line in heard if "load" in line] == [
+        "forceload add 0 0",
+        "forceload remove 0 0",
+    ]
+
+
+def test_a_lost_server_ends_the_mission_and_the_next_one_starts(host):
+    start(host)
+    with Background() as background:
+        servers = background.fleet.backend(Setup(view_distance=4)).servers
+        leased = background.enter(servers.lease())
+        psutil.Process(leased.value.child.pid).kill()
+        state = host.step(40)
+    assert not state.is_mission_running
+    assert "embedded server" in state.errors[0].text
+    assert start(host)["YPos"] == 4
 
 
 def test_the_example_learns_the_shortest_safe_walk(monkeypatch, capsys):
