@@ -30,11 +30,16 @@ For a large goal add "subgoals": [{{"goal": TEXT, "parent"?: AN EARLIER GOAL, "c
 A CHECK is tested against the world: {{"item", "count"}} (carried; log and planks mean any wood), \
 {{"biome"}}, {{"no_mob"}}, {{"x", "z"}} (the bot is there) or {{"block", "x", "y", "z"}}.
 
-Example, for "get me some clay":
-{{"reasoning": "Clay can be gathered.", "plan": "Gather clay", "tasks": [{{"action": "gather", \
-"parameters": {{"resource": "clay", "quantity": 4}}}}]}}
-And once that is done:
-{{"reasoning": "I have it.", "plan": "Finish", "tasks": [], "reply": "I have 4 clay."}}"""
+{examples}
+Once it is done: {{"reasoning": "It worked", "plan": "Finish", "tasks": [], "reply": "I did it."}}"""
+
+_EXAMPLES: dict[str, tuple[str, dict[str, object]]] = {
+    "Fetch 6 clay": ("gather", {"resource": "clay", "quantity": 6}),
+    "Make a bowl": ("craft", {"item": "bowl"}),
+    "Slay a spider": ("attack", {"target": "spider"}),
+    "Head to x -40, z 9": ("pathfind", {"x": -40, "z": 9}),
+}
+"""Several, since a small model copies a single one whatever the order."""
 
 _WRITER = """\
 You write JavaScript for a Minecraft bot in survival mode. North is -z, east is +x, y is height.
@@ -57,6 +62,7 @@ def planner(skills: Table, scripts: Iterable[Script]) -> str:
     return _PLANNER.format(
         actions="\n".join(f"- {line}" for line in _signatures(skills)),
         scripts="\n".join(f"- {each.name}: {each.description}" for each in listed) or "none yet",
+        examples="\n".join(_example(words, *task) for words, task in _EXAMPLES.items()),
     )
 
 
@@ -74,6 +80,11 @@ def history(attempts: Sequence[Attempt]) -> str:
         f"Attempt {number}:\n```js\n{attempt.code}\n```\nIt was stopped: {attempt.fault}\n\n"
         for number, attempt in enumerate(attempts, 1)
     )
+
+
+def _example(words: str, action: str, parameters: dict[str, object]) -> str:
+    tasks = [{"action": action, "parameters": parameters}]
+    return f"Order: {words}.\n{json.dumps({'reasoning': words, 'plan': action, 'tasks': tasks})}"
 
 
 def _signatures(skills: Table) -> Iterable[str]:
