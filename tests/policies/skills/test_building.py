@@ -1,5 +1,6 @@
 """Building on the real server, judged by what the server holds."""
 
+import asyncio
 from collections import Counter
 from contextlib import asynccontextmanager
 
@@ -58,6 +59,19 @@ async def test_a_team_finishes_a_castle_after_losing_a_bot(site):
         x0, y0, z0 = built.corner
         for y, z, x in zip(*(planned[1:] & planned[:-1]).nonzero(), strict=True):
             assert order[x0 + x, y0 + y, z0 + z] < order[x0 + x, y0 + y + 1, z0 + z]
+
+
+async def test_a_bot_that_is_kicked_leaves_its_claims_to_the_other(site):
+    async with site(bots=2, structure="platform", dimensions=[12, 1, 12]) as (crew, skill):
+        begun = asyncio.Event()
+        building = asyncio.create_task(
+            perform(skill, crew.bots, on_progress=lambda note: "stand" in note.text and begun.set())
+        )
+        await begun.wait()
+        await crew.command(f"kick {crew.bots[1].name}")
+        [result] = await building
+        assert list(result.value.lost) == [crew.bots[1].name]
+        assert [each.count for each in await placements(crew)] == [1] * 144
 
 
 async def test_missing_materials_are_listed_before_anything_moves(site):
