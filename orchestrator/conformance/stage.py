@@ -79,12 +79,12 @@ class Stage:
         await body.start(await self.venue.place(self.bot, at, kit), _BUDGET_TICKS)
         return body
 
-    async def go(self, body: BridgeBody, block: Block) -> Moved:
+    async def go(self, body: BridgeBody, block: Block, *, by_boat: bool = False) -> Moved:
         """Reach this block's column, with the server accepting every step."""
         x, _, z = self.in_world(block)
         limit = limit_ticks(2 * LENGTH)
         goal = Waypoint(x=x + 0.5, z=z + 0.5, tolerance=1, limit_ticks=limit)
-        moved = await body.move([goal], None)
+        moved = await body.move([goal], None, by_boat=by_boat)
         require(not moved.corrections, f"the server put the bot back {moved.corrections} times")
         where = f"{moved.x:.1f}, {moved.y:.1f}, {moved.z:.1f}"
         require(moved.outcome == "arrived", f"the move ended as {moved.outcome} at {where}")
