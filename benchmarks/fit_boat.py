@@ -1,6 +1,6 @@
 """Fit the costs that a boat changes to the trails of live runs. The rest stay as they are on foot.
 
-biomefleet eval --policies route --seeds train --bots 2 --out runs/boat
+biomefleet eval --policies route --seeds 6000,14000,17000 --bots 3 --out runs/boat
 python -m benchmarks.fit_boat runs/boat --write
 """
 
@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.optimize import lsq_linear
 
-from benchmarks.fit_travel import TERMS, amounts, chords, fitting_arguments, live_results
+from benchmarks.fit_travel import TERMS, Chord, amounts, chords, fitting_arguments, live_results
 from biome.world import World
 from orchestrator.cli import run_command
 from orchestrator.errors import UserError
@@ -24,7 +24,7 @@ PRIOR_AMOUNTS = (120.0, 120.0, 120.0, 1.0)
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = fitting_arguments(argv, __doc__, "policies/boat.json")
-    found = []
+    found: list[Chord] = []
     for folder in args.runs:
         for result in live_results(folder, by_boat=True):
             trail = result.trail[int(result.figures["boat_made_s"]) + 1 :]
