@@ -25,7 +25,7 @@ CHEATS = (
 """Malmo's agents are operators. On our own servers, the console runs these for them."""
 _PLACE = re.compile(r"(?<!\S)([-~\d.]+) ([-~\d.]+) ([-~\d.]+)(?!\S)")
 _SLOT = re.compile(r"(?:inventory:)?([0-3]?[0-9]|40)", re.IGNORECASE)
-_CONSOLE_TICKS = 2
+CONSOLE_TICKS = 3
 """A real-time server has sent what a command did by then."""
 
 
@@ -112,7 +112,7 @@ class Actor:
         check_commands(commands)
         self.used_console = True
         await venue.console.run(*commands)
-        self.hear(await self.driver.step(0 if venue.setup.lockstep else _CONSOLE_TICKS))
+        self.hear(await self.driver.step(0 if venue.setup.lockstep else CONSOLE_TICKS))
 
     async def _edit(self, *commands: str) -> None:
         setup = self.driver.venue.setup

@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from orchestrator.driving.driver import Driver
 from orchestrator.fleet import Fleet
 from orchestrator.landscape import Point
+from orchestrator.mission.actor import CONSOLE_TICKS
 from orchestrator.mission.moment import block_beside
 from orchestrator.mission.scenario import Role, Scenario
 from orchestrator.sites import find_site
@@ -18,7 +19,7 @@ _MAX_CAMERA_CHUNKS = 16
 _RAY_BLOCKS = {True: 50, False: 96}
 """Malmo's and Vereya's."""
 _SPACING_BLOCKS = 2
-_CONSOLE_TICKS = 3
+_THIN = ("carpet", "snow", "door", "ladder")
 
 Seat = tuple[Driver, AsyncExitStack]
 """Closing the stack logs that agent out."""
@@ -53,7 +54,7 @@ async def staged(fleet: Fleet, scenario: Scenario, seed: int | None) -> AsyncIte
         if venue.console and scenario.drawing.chunks and venue.setup.backend != "embedded":
             await venue.console.run(*_forceloads("remove", scenario))
         for driver, _ in seats:
-            await driver.step(0 if venue.setup.lockstep else _CONSOLE_TICKS)
+            await driver.step(0 if venue.setup.lockstep else CONSOLE_TICKS)
         yield seats
 
 
@@ -85,7 +86,9 @@ async def _put(driver: Driver, role: Role, point: Point, scenario: Scenario) -> 
     sensed = await driver.take_control(senses, at)
     if not (at and venue.console):
         return
-    buried = all(scenario.names.is_solid(block_beside(sensed, 0, dy, 0)) for dy in (0, 1))
+    feet, head = (block_beside(sensed, 0, dy, 0) or "air" for dy in (0, 1))
+    sunk = at.y % 1 == 0 and not feet.endswith(_THIN) and scenario.names.is_solid(feet)
+    buried = sunk or scenario.names.is_solid(head)
     if buried and not scenario.flat_world and role.mode != "spectator":
         # The mission was written for other terrain: an older game's, or a random seed's.
         at = await venue.place(driver.bot, point, {}) or at

@@ -43,6 +43,15 @@ def log_named_in(message):
     return Path(re.search(r"\(log: (.*?\.log)\)", str(message))[1]).read_text()
 
 
+async def test_a_flat_landscape_becomes_the_servers_generator(fleet, stand_in):
+    settings = '{"layers": [{"block": "stone", "height": 68}], "biome": "plains"}'
+    flat = Landscape("", 0, None, None, flat_settings=settings)
+    async with fleet.backend(Setup(**stand_in.options())).arena(flat, [(0, 0)], 0):
+        (folder,) = stand_in.instances()
+        lines = (folder / "server.properties").read_text().splitlines()
+    assert {"level-type=minecraft:flat", f"generator-settings={settings}"} <= set(lines)
+
+
 async def test_a_server_gets_its_files_and_rules_and_leaves_nothing_behind(fleet, stand_in):
     async with arena(fleet, stand_in, seed=-(2**63), bots=2, chunk_workers=3) as venue:
         (folder,) = stand_in.instances()

@@ -241,6 +241,12 @@ def test_vereya_observations_and_frames(host):
     assert pose(do(host, "tp 40.5 4 -9.5", "setYaw -30")) == [40.5, 4, -9.5, -30, 0]
 
 
+def test_an_agent_placed_underground_in_a_default_world_starts_on_the_surface(host):
+    first = start(host, world='<DefaultWorldGenerator seed="2000"/>')
+    assert first["YPos"] > 50
+    assert seen(host.step(80))["Life"] == 20
+
+
 def test_a_drawn_fence_has_no_gaps(host):
     fence = '<DrawCuboid x1="-3" y1="4" z1="2" x2="3" y2="4" z2="2" type="fence"/>'
     start(host, agent("<ContinuousMovementCommands/>", x=1), fence)
