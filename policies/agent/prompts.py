@@ -31,7 +31,7 @@ A CHECK is tested against the world: {{"item", "count"}} (carried; log and plank
 {{"biome"}}, {{"no_mob"}}, {{"x", "z"}} (the bot is there) or {{"block", "x", "y", "z"}}.
 
 {examples}
-Once it is done: {{"reasoning": "It worked", "plan": "Finish", "tasks": [], "reply": "I did it."}}"""
+When done: {{"reasoning": "It worked", "plan": "Finish", "tasks": [], "reply": "I did it."}}"""
 
 _EXAMPLES: dict[str, tuple[str, dict[str, object]]] = {
     "Fetch 6 clay": ("gather", {"resource": "clay", "quantity": 6}),
