@@ -1,10 +1,9 @@
-"""How this package's numba functions are compiled.
+"""How numba functions are compiled."""
 
-numba compiles a cached kernel again only when the text of its own file changes. After editing a
-constant or an inner function that another file's kernel uses, delete the `*.nbi` files.
-"""
-
+import zlib
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import njit
@@ -18,9 +17,22 @@ _INNER_OPTIONS: dict[str, Any] = {**_OPTIONS, "no_cpython_wrapper": True, "force
 
 def kernel(function: _Function) -> _Function:
     """Compile a function that Python calls."""
+    # numba notices only a change to the kernel's own file, but bakes in what it uses from others.
+    # Its cache is filed under this name.
+    function.__qualname__ += f"_{_sources_checksum(Path(function.__code__.co_filename).parent):x}"
     return cast(_Function, njit(cache=True, **_OPTIONS)(function))
 
 
 def inner(function: _Function) -> _Function:
     """Compile one that only kernels call. It is cached as part of them."""
     return cast(_Function, njit(**_INNER_OPTIONS)(function))
+
+
+@cache
+def _sources_checksum(folder: Path) -> int:
+    """Of all that a kernel in this folder may use: this package, and the folders that hold it."""
+    ours = Path(__file__).parent
+    packages = [each for each in (folder, *folder.parents) if (each / "__init__.py").exists()]
+    files = {*ours.rglob("*.py"), *ours.glob("data/*")}
+    files.update(file for package in packages for file in package.glob("*.py"))
+    return zlib.crc32(b"".join(file.read_bytes() for file in sorted(files)))

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from biome.kernels import kernel
 from biome.names import NAMES
 from policies.compass import DIRECTIONS
 
@@ -25,7 +25,7 @@ def novel_cells(biomes: NDArray[np.uint8], visited: Iterable[int]) -> NDArray[np
     return is_novel.take(biomes)
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def summarise_wedges(
     biomes: NDArray[np.uint8], row: int, column: int, radius: int, novel: int
 ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
@@ -71,7 +71,7 @@ def summarise_wedges(
     return counts, np.sqrt(squares)
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _add_row(
     cells: NDArray[np.uint8],
     low: np.uint32,
