@@ -1,9 +1,39 @@
 import type { Bot } from 'mineflayer'
+import type { Body } from '../body/body.ts'
+import { Outbox } from '../driving/outbox.ts'
 import { Setback } from './script.ts'
 
-export function say(bot: Bot, text: string): void {
-  if (text.trimStart().startsWith('/')) throw new Setback('a bot does not send commands')
-  bot._client.chat(text)
+const RETRY_MS = 250
+
+/** Says each line as soon as the server's pace allows. */
+export class Voice {
+  readonly #body: Body
+  readonly #outbox = new Outbox()
+  #retry: NodeJS.Timeout | undefined
+
+  constructor(body: Body) {
+    this.#body = body
+    body.bot.once('end', () => this.#outbox.clear())
+  }
+
+  get waiting(): boolean {
+    return this.#outbox.waiting
+  }
+
+  say(text: string): void {
+    if (/^\s*\//m.test(text)) throw new Setback('a bot does not send commands')
+    this.#outbox.add(text)
+    this.flush()
+  }
+
+  flush(): void {
+    if (!this.waiting) return
+    const { bot, tick } = this.#body
+    for (const line of this.#outbox.take(tick)) bot._client.chat(line)
+    clearTimeout(this.#retry)
+    // An idle bot has no action whose ticks would flush the rest.
+    if (this.waiting) this.#retry = setTimeout(() => this.flush(), RETRY_MS).unref()
+  }
 }
 
 /** Lines that other players type. The server vouches for the sender's id, and for no text. */

@@ -4,7 +4,7 @@ import type { Body } from '../body/body.ts'
 import type { Crew } from '../clocks/crew.ts'
 import { Lockstep } from '../clocks/lockstep.ts'
 import type { Mover } from '../movers/mover.ts'
-import { listen, say } from './chat.ts'
+import { listen, Voice } from './chat.ts'
 import { Combat } from './combat.ts'
 import { craft, tend, toss } from './crafting.ts'
 import { dig, equip, place, use } from './handling.ts'
@@ -24,12 +24,14 @@ export class Worker {
   readonly #body: Body
   readonly #mover: Mover
   readonly #combat: Combat
+  readonly #voice: Voice
 
   constructor(body: Body, mover: Mover, crew: Crew, hear: (player: string, text: string) => void) {
     this.#body = body
     this.#mover = mover
     this.senses = new Senses(body)
     this.#combat = new Combat(body)
+    this.#voice = new Voice(body)
     if (body.clock instanceof Lockstep) body.clock.enlist(crew)
     listen(body.bot, hear)
   }
@@ -52,7 +54,7 @@ export class Worker {
   }
 
   say(text: string): void {
-    say(this.#body.bot, text)
+    this.#voice.say(text)
   }
 
   cancel(): void {
@@ -77,6 +79,7 @@ export class Worker {
     try {
       for (;;) {
         controls.jump = player.inWater
+        this.#voice.flush()
         const step = script.next()
         if (step.done) return
         yield step.value
@@ -116,7 +119,9 @@ export class Worker {
       case 'look':
         return lookAt(body, action.x, action.y, action.z)
       case 'chat':
-        return say(body.bot, action.text)
+        this.#voice.say(action.text)
+        while (this.#voice.waiting) yield
+        return
       case 'wait':
         return yield* pause(action.ticks - 1)
     }

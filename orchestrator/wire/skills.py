@@ -96,7 +96,7 @@ class ListEntities(Call[Entities]):
 
 
 class Say(Call[Done]):
-    """Send a line of chat at once, whatever the bot is doing."""
+    """Send a line of chat as soon as the server's pace allows, whatever the bot is doing."""
 
     bot: str
     text: str

@@ -146,7 +146,7 @@ class Look(Record):
 
 
 class Chat(Record):
-    """Say one line. A command is refused."""
+    """Say one line, as soon as the server's pace allows. A command is refused."""
 
     do: Literal["chat"] = "chat"
     text: str = Field(max_length=MAX_CHAT_CHARACTERS, pattern=r"^ *[^/\s§\p{C}][^§\p{C}]*$")
