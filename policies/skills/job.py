@@ -5,12 +5,26 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from policies.skills.primitives import Cell, Primitive, Record
+from policies.skills.primitives import (
+    Approach,
+    Cell,
+    Chase,
+    Equip,
+    Go,
+    Primitive,
+    Record,
+    Travel,
+    Use,
+    Wait,
+)
 from policies.skills.protocol import Acted, Bot
 
 T = TypeVar("T")
 
 ACTION_TICKS = 1_200
+_HUNGRY_FOOD = 14
+_MEAL_TICKS = 36
+"""The game's 32, and time for the server's answer."""
 
 
 class SkillError(Exception):
@@ -40,6 +54,8 @@ class Job:
     """Blocks that could not be reached or dug."""
     heading: float | None = None
     """The game's yaw along which the bot explores and tunnels."""
+    uneaten: set[str] = field(default_factory=set)
+    """Foods to leave alone: those that the task is to get, and those that the server refused."""
 
     def report(self, text: str) -> None:
         self.on_progress(Progress(bot=self.bot.name, tick=self.bot.state.tick, text=text))
@@ -48,7 +64,9 @@ class Job:
         return sum(self.bot.state.inventory.get(item, 0) for item in items)
 
     async def attempt(self, action: Primitive, limit_ticks: int = ACTION_TICKS) -> Acted:
-        """An action that may fail or run out of its own time."""
+        """An action that may fail or run out of its own time. A hungry bot eats before a walk."""
+        if isinstance(action, Go | Approach | Travel | Chase):
+            await self._eat()
         left = self.deadline_tick - self.bot.state.tick
         if left <= 0:
             raise HaltedError("the deadline passed")
@@ -65,6 +83,21 @@ class Job:
         if acted.outcome != "done":
             raise SkillError(acted.reason)
         return acted
+
+    async def _eat(self) -> None:
+        foods = self.bot.lore.foods
+        while self.bot.state.food <= _HUNGRY_FOOD:
+            carried = sorted(self.bot.state.inventory.keys() & foods.keys() - self.uneaten)
+            if not carried:
+                return
+            meal = max(carried, key=foods.__getitem__)
+            before = self.count(meal)
+            for action in (Equip(item=meal), Use(), Wait(ticks=_MEAL_TICKS)):
+                await self.attempt(action)
+            if self.count(meal) < before:
+                self.report(f"ate {meal}")
+            else:
+                self.uneaten.add(meal)
 
 
 async def together(jobs: Sequence[Job], work: Callable[[Job], Awaitable[T]]) -> list[T]:

@@ -10,6 +10,10 @@ from pathlib import Path
 from typing import Any
 
 _TIERS = ("wooden", "stone", "iron", "diamond")
+_NOT_FOR_MEALS = re.compile(
+    r"chicken|chorus_fruit|poisonous_potato|pufferfish|rotten_flesh|spider_eye|suspicious_stew"
+    r"|.*golden_apple|.*_bucket|.*_bottle"
+)
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,8 @@ class Lore:
     mobs: frozenset[str]
     loot: dict[str, tuple[str, ...]]
     """What each mob usually drops."""
+    foods: dict[str, int]
+    """The food points of what is safe and cheap to eat."""
 
     def joined(self, other: "Lore") -> "Lore":
         """What is in either version."""
@@ -83,7 +89,13 @@ def load_lore(data: Path, version: str) -> Lore:
     }
     # The colour of a sheep decides its wool, so no table lists it.
     loot["sheep"] = ("mutton", "white_wool")
-    return Lore({item["name"]: item["stackSize"] for item in items}, blocks, recipes, mobs, loot)
+    foods = {
+        food["name"]: round(food["foodPoints"])
+        for food in read("foods")
+        if not _NOT_FOR_MEALS.fullmatch(food["name"])
+    }
+    stacks = {item["name"]: item["stackSize"] for item in items}
+    return Lore(stacks, blocks, recipes, mobs, loot, foods)
 
 
 def plain_name(given: str) -> str:

@@ -15,12 +15,15 @@ _MAX_IDLE_STEPS = 8
 
 async def obtain(job: Job, item: str, count: int) -> None:
     """Go on until the inventory holds `count` of the item."""
+    job.uneaten.add(item)
     workshop = Workshop(job)
     search = _Search(job)
     idle_steps = 0
     while job.count(item) < count:
         tick = job.bot.state.tick
-        step = (await _chain(job, item, count, workshop))[0]
+        steps = await _chain(job, item, count, workshop)
+        job.uneaten.update(each.item for each in steps)
+        step = steps[0]
         match step.way:
             case Digging(source):
                 await workshop.pack_up()
@@ -41,6 +44,7 @@ async def obtain(job: Job, item: str, count: int) -> None:
 
 async def collect(job: Job, source: Source, count: int) -> int:
     """Get `count` more from a source, making its tool when there is none. Returns the gain."""
+    job.uneaten.update(source.items)
     search = _Search(job)
     before = job.count(*source.items)
     gain = dug = 0

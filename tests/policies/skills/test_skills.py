@@ -12,7 +12,7 @@ from orchestrator.errors import LostError
 from orchestrator.fleet import Fleet
 from orchestrator.setup import Setup
 from orchestrator.wire.server import GetBlocks, GetBox, GetEntities, GetPlayer
-from orchestrator.wire.skills import Heard
+from orchestrator.wire.skills import Heard, Say
 from policies.skills.plan import read_task
 from policies.skills.primitives import Chat, Craft, Dig, Fight, Go, Licence, Place, Toss, Wait
 from policies.skills.skill import perform
@@ -317,6 +317,37 @@ async def test_follow_keeps_up_and_chat_names_its_sender(scene):
     assert result.ticks == 200
     assert (behind.x, behind.z) == pytest.approx((ahead.x, ahead.z), abs=3)
     assert [(line.player, line.text) for line in heard] == [(leader.name, "<Notch> this way")]
+
+
+async def test_a_burst_of_chat_is_all_said_and_gets_nobody_kicked(scene):
+    heard = []
+    async with scene(bots=2) as crew:
+        talker, listener = crew.bots
+        listener.body.bot.listen(Heard, lambda line: heard.append(line.text))
+        for n in range(12):
+            assert (await talker.act(Chat(text=str(n)), 40)).outcome == "done"
+        for n in range(12, 24):
+            await talker.body.bot.call(Say(bot=talker.name, text=str(n)))
+        await talker.act(Wait(ticks=260), 300)
+        await listener.catch_up()
+
+    assert heard == list(map(str, range(24)))
+
+
+async def test_a_hungry_bot_eats_what_is_good_for_it(scene):
+    kit = {"bread": 5, "rotten_flesh": 1, "golden_apple": 1}
+    async with scene(kit=kit) as crew:
+        [bot] = crew.bots
+        await crew.command("difficulty normal", f"effect give {bot.name} hunger 3 255")
+        await bot.act(Wait(ticks=70), 80)
+        starved = await player(crew)
+        result = await order(bot, "pathfind", x=6, z=0)
+        fed = await player(crew)
+
+    assert result.ok
+    assert starved.food < 10
+    assert fed.food == starved.food + 10
+    assert bot.state.inventory == kit | {"bread": 3}
 
 
 @pytest.mark.parametrize("text", ["/op me", "  /stop", "a\nb", "§k", "", "x" * 257])
