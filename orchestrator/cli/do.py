@@ -3,11 +3,12 @@
 import argparse
 import json
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from orchestrator.cli.flags import add_flags, given
-from orchestrator.errors import UserError
+from orchestrator.errors import LostError, UserError
 from orchestrator.outing import Outing
 from orchestrator.readable import printable
 from orchestrator.user_files import read_text
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 _MAX_PLAN_BYTES = 1_000_000
 _NEWEST_VERSION = "1.21.11"
+_SKIPPED = "an earlier task failed"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -81,7 +83,11 @@ async def _carry_out(outing: Outing, document: object, file: Path) -> dict[str, 
                 for task in checked(crew.bots[0].lore).tasks:
                     skipped = any(not earlier["ok"] for earlier in tasks)
                     tasks.append(await _attempt(crew, task, skipped=skipped))
-                states = {bot.name: await bot.observe() for bot in crew.bots}
+                for bot in crew.bots:
+                    # A bot that was lost is shown as it was last seen.
+                    with suppress(LostError):
+                        await bot.observe()
+                states = {bot.name: bot.state for bot in crew.bots}
     return {
         "ok": all(task["ok"] for task in tasks),
         "tasks": tasks,
@@ -94,16 +100,20 @@ async def _attempt(crew: "Crew", task: Task, *, skipped: bool) -> dict[str, Any]
     from orchestrator.cli.progress import say
 
     results = []
+    reasons: list[str | None] = [_SKIPPED]
     if not skipped:
-        results = await perform(
-            task.skill,
-            crew.bots,
-            deadline_s=task.deadline_s,
-            on_progress=lambda note: say(
-                f"{note.tick / TICKS_PER_S:7.1f} s  {note.bot} {note.text}"
-            ),
-        )
-    reasons = ["an earlier task failed"] if skipped else [r.reason for r in results if not r.ok]
+        try:
+            results = await perform(
+                task.skill,
+                crew.bots,
+                deadline_s=task.deadline_s,
+                on_progress=lambda note: say(
+                    f"{note.tick / TICKS_PER_S:7.1f} s  {note.bot} {note.text}"
+                ),
+            )
+            reasons = [result.reason for result in results if not result.ok]
+        except LostError as error:
+            reasons = [str(error)]
     return {
         "action": task.skill.action,
         "parameters": task.skill.model_dump(mode="json", exclude_none=True),
@@ -117,7 +127,7 @@ async def _attempt(crew: "Crew", task: Task, *, skipped: bool) -> dict[str, Any]
 def _in_words(report: dict[str, Any]) -> str:
     lines = []
     for task in report["tasks"]:
-        mark = "ok" if task["ok"] else "FAILED" if task["results"] else "skipped"
+        mark = "ok" if task["ok"] else "skipped" if task["reason"] == _SKIPPED else "FAILED"
         what = " ".join(map(str, (task["action"], *task["parameters"].values())))
         how = task["reason"] or f"{task['ticks'] / TICKS_PER_S:.1f} s"
         lines.append(f"{mark:8}{what}: {how}")

@@ -3,6 +3,8 @@ import json
 import pytest
 
 from orchestrator.cli import main
+from orchestrator.crew import LiveBot
+from orchestrator.errors import LostError
 
 PLAN = """{"tasks": [
   {"action": "attack", "parameters": {"target": "cow"}},
@@ -40,6 +42,27 @@ def test_tasks_run_in_order_until_one_fails(do):
     ]
     assert {"stick": 8, "iron_sword": 2}.items() <= report["inventory"].items()
     assert "crafts 4 stick" in err
+
+
+def test_a_lost_bot_fails_its_task_and_the_earlier_results_are_kept(do, monkeypatch):
+    observe = LiveBot.observe
+
+    async def lost_once_it_has_sticks(bot):
+        if "stick" in bot.state.inventory:
+            raise LostError("kicked: Closing time")
+        return await observe(bot)
+
+    monkeypatch.setattr(LiveBot, "observe", lost_once_it_has_sticks)
+    task = {"action": "craft", "parameters": {"item": "stick"}}
+    status, out, _ = do(json.dumps({"tasks": 3 * [task]}), "--kit", "oak_planks=2")
+
+    assert status == 1
+    assert out.splitlines()[0].startswith("ok")
+    assert out.splitlines()[1:] == [
+        "FAILED  craft stick 1: kicked: Closing time",
+        "skipped craft stick 1: an earlier task failed",
+        "Inventory: 4 stick",
+    ]
 
 
 @pytest.mark.parametrize(
