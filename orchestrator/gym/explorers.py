@@ -107,16 +107,19 @@ class Explorers:
         """End the slot's episodes, and start one bot, or all of the ring, in a new world."""
         options = options or {}
         background = self._started()
-        if held := self._held.pop(slot, None):
-            held.close()
         seeds = self.experiment.seeds or (None,)
         if "world_seed" in options and not self.experiment.world:
             seeds = expand_seeds([options["world_seed"]], self.experiment.policy_folder)
         seed, ring = seeds[rng.integers(len(seeds))], range(self.experiment.bots)
         if not whole_ring:
-            ring = ring[options.get("bot", int(rng.integers(len(ring)))) :][:1]
-            if not ring:
-                raise UserError(f"the option `bot` must be below {self.experiment.bots}")
+            bot = options.get("bot", int(rng.integers(len(ring))))
+            if bot not in ring:
+                raise UserError(
+                    f"the option `bot` must be from 0 and below {len(ring)}, not {bot!r:.60}"
+                )
+            ring = ring[int(bot) :][:1]
+        if held := self._held.pop(slot, None):
+            held.close()
         # The name seeds the episodes' own random numbers.
         name = f"gym {rng.integers(2**63)}"
         tickets = [Ticket(name, seed, index) for index in ring]
@@ -142,9 +145,13 @@ class Explorers:
     def _started(self) -> Background:
         if not self._background:
             background = Background()
-            self.experiment = background.run(with_seed_of_save(self.experiment))
-            self._backend: Backend = background.fleet.backend(self.experiment)
-            background.run(self._backend.prepare())
+            try:
+                self.experiment = background.run(with_seed_of_save(self.experiment))
+                self._backend: Backend = background.fleet.backend(self.experiment)
+                background.run(self._backend.prepare())
+            except BaseException:
+                background.close()
+                raise
             self._background = background
         return self._background
 

@@ -93,3 +93,13 @@ def test_bad_options_and_actions_are_named():
         env.reset()
         with pytest.raises(ValueError, match="from 0 to 7"):
             env.step(8)
+
+
+def test_a_refused_reset_leaves_the_episode_running():
+    with gymnasium.make(EXPLORE, backend="sim", **QUICK) as env:
+        env.reset(seed=0)
+        for bot in (-9, 5, "0", 0.5):
+            with pytest.raises(UserError, match="from 0 and below 5"):
+                env.reset(options={"bot": bot})
+
+        assert env.step(0)[-1]["tick"] > 0
