@@ -31,6 +31,8 @@ class Trainer:
     """Goes on from the checkpoint beside `training.out`, if there is one."""
 
     def __init__(self, fleet: Fleet, training: Training) -> None:
+        if training.out.is_dir():
+            raise UserError(f"{training.out} is a folder; give --out a file, such as weights.json")
         self.training = training
         self.checkpoint_file = beside(training.out, "checkpoint.json")
         self._rounds = math.ceil(training.size("episodes") / training.size("bots"))
@@ -76,8 +78,6 @@ class Trainer:
 
     def _opening_state(self) -> Checkpoint:
         training = self.training
-        if training.out.is_dir():
-            raise UserError(f"{training.out} is a folder; give --out a file, such as weights.json")
         if not training.overwrite:
             if self.checkpoint_file.exists():
                 return read_checkpoint(self.checkpoint_file, training.record())

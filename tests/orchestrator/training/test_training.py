@@ -135,6 +135,7 @@ def test_the_command_writes_weights_and_a_curve_and_keeps_what_exists(tmp_path, 
         ({"policy": "scout", "alpha": 0.1}, "--alpha needs --policy qlearn"),
         ({"mover": "pathfinder"}, "sim models the runner"),
         ({"out": "."}, "is a folder"),
+        ({"out": "/"}, "is a folder"),
         ({"alpha": 1, "episodes": 100, "budget_s": 600}, "diverged"),
     ],
 )
