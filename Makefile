@@ -30,7 +30,7 @@ $(BIN)/uv:
 	touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/uv
-	$(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode -e '.[dev]'
+	$(BIN)/uv pip install -q --python $(BIN)/python -e '.[dev]'
 	touch $@ .venv/.run
 
 node_modules/.package-lock.json: package-lock.json | .venv/.dev

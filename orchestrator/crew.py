@@ -109,16 +109,15 @@ class Crew:
             session.callback(self.bots.remove, member)
             yield member
 
-    async def command(self, *commands: str) -> list[str]:
+    async def command(self, *commands: str) -> None:
         """Run console commands between two ticks, and let every bot hear what they did."""
         assert self.venue.console, "this server has no console"
         async with self._held():
-            feedback = await self.venue.console.run(*commands)
+            await self.venue.console.run(*commands)
             for bot in self.bots:
                 # One that was kicked finds that out with its own next call.
                 with suppress(CallError):
                     await bot.catch_up()
-        return feedback
 
     @asynccontextmanager
     async def _held(self) -> AsyncIterator[None]:
