@@ -12,6 +12,7 @@ import { PlayerHands } from './hands.ts'
 import type { Journal } from './journal.ts'
 import type { Link } from './link.ts'
 import { Motion } from './motion.ts'
+import { Outbox } from './outbox.ts'
 import { Surroundings } from './surroundings.ts'
 
 /** Above nearly all ground, where a column's biome is that of its surface. */
@@ -38,6 +39,8 @@ export class Body implements Rider, Ticker {
   readonly hands: PlayerHands
   readonly mayEdit: boolean
   readonly clock: Clock
+  /** The server counts a player's lines together, whoever has the body. */
+  readonly outbox = new Outbox()
   journal: Journal | undefined
   tick = 0
   air = FULL_AIR_TICKS

@@ -5,7 +5,6 @@ import { Collider } from '../game/collision.ts'
 import { inDegrees, inRadians } from './angles.ts'
 import { Buttons } from './buttons.ts'
 import type { Input, Plan, Triple } from './messages.ts'
-import { Outbox } from './outbox.ts'
 import { REST, Schedule } from './schedule.ts'
 
 interface Wait {
@@ -19,7 +18,6 @@ export class Pilot implements Activity<'done'> {
   readonly #lockstep: boolean
   readonly #buttons: Buttons
   readonly #collider: Collider
-  readonly #outbox = new Outbox()
   #schedule = new Schedule()
   #wait: Wait | undefined
   #flying = false
@@ -59,19 +57,20 @@ export class Pilot implements Activity<'done'> {
   /** Drop the plan, and wait until the body is free for something else. */
   async land(): Promise<void> {
     this.#schedule = new Schedule()
-    this.#outbox.clear()
+    this.#body.outbox.clear()
     if (this.#flying) await this.pass(1)
   }
 
   steer(): void {
-    const { bot, controls, player, tick } = this.#body
+    const { bot, controls, outbox, player, tick } = this.#body
     const input = this.#schedule.at(tick)
     this.#press(input ?? REST)
     if (!input) controls.jump = player.inWater // Tread water.
     for (const text of [...this.#schedule.takeUnsaid(), input?.chat]) {
-      if (text) this.#outbox.add(text)
+      if (text) outbox.add(text)
     }
-    for (const line of this.#outbox.take(tick)) bot.chat(line)
+    // `bot.chat` cuts a long line up, and would run a piece that starts with a slash.
+    for (const line of outbox.take(tick)) bot._client.chat(line)
     // What waits on this goes on after the tick, which runs in one piece.
     if (!this.#lockstep && this.#wait && tick + 1 >= this.#wait.untilTick) {
       this.#endWait()?.resolve()
@@ -79,9 +78,9 @@ export class Pilot implements Activity<'done'> {
   }
 
   outcome(): 'done' | undefined {
-    const { tick } = this.#body
+    const { outbox, tick } = this.#body
     if (this.#wait && tick < this.#wait.untilTick) return undefined
-    const active = this.#schedule.at(tick) || this.#buttons.held || this.#outbox.waiting
+    const active = this.#schedule.at(tick) || this.#buttons.held || outbox.waiting
     return this.#lockstep || !active ? 'done' : undefined
   }
 

@@ -1,6 +1,5 @@
 import type { Bot } from 'mineflayer'
 import type { Body } from '../body/body.ts'
-import { Outbox } from '../driving/outbox.ts'
 import { Setback } from './script.ts'
 
 const RETRY_MS = 250
@@ -8,28 +7,27 @@ const RETRY_MS = 250
 /** Says each line as soon as the server's pace allows. */
 export class Voice {
   readonly #body: Body
-  readonly #outbox = new Outbox()
   #retry: NodeJS.Timeout | undefined
 
   constructor(body: Body) {
     this.#body = body
-    body.bot.once('end', () => this.#outbox.clear())
+    body.bot.once('end', () => body.outbox.clear())
   }
 
   get waiting(): boolean {
-    return this.#outbox.waiting
+    return this.#body.outbox.waiting
   }
 
   say(text: string): void {
     if (/^\s*\//m.test(text)) throw new Setback('a bot does not send commands')
-    this.#outbox.add(text)
+    this.#body.outbox.add(text)
     this.flush()
   }
 
   flush(): void {
     if (!this.waiting) return
-    const { bot, tick } = this.#body
-    for (const line of this.#outbox.take(tick)) bot._client.chat(line)
+    const { bot, outbox, tick } = this.#body
+    for (const line of outbox.take(tick)) bot._client.chat(line)
     clearTimeout(this.#retry)
     // An idle bot has no action whose ticks would flush the rest.
     if (this.waiting) this.#retry = setTimeout(() => this.flush(), RETRY_MS).unref()
