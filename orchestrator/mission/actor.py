@@ -16,7 +16,7 @@ from orchestrator.mission.words import numbers, share
 from orchestrator.supervision.console import check_commands
 from orchestrator.wire.chores import Appraise, Rearrange, Seek
 from orchestrator.wire.driving import Sensed
-from policies.skills.primitives import MAX_CHAT_CHARACTERS
+from policies.skills.primitives import MAX_CHAT_CHARACTERS, fits_chat
 
 CHEATS = (
     *("clear", "difficulty", "effect", "fill", "gamemode", "gamerule", "give", "item", "kill"),
@@ -24,6 +24,7 @@ CHEATS = (
 )
 """Malmo's agents are operators. On our own servers, the console runs these for them."""
 _PLACE = re.compile(r"(?<!\S)([-~\d.]+) ([-~\d.]+) ([-~\d.]+)(?!\S)")
+_STATE = re.compile(r"[\w:]+\[[\w=,]*\]")
 _SLOT = re.compile(r"(?:inventory:)?([0-3]?[0-9]|40)", re.IGNORECASE)
 CONSOLE_TICKS = 3
 """A real-time server has sent what a command did by then."""
@@ -141,7 +142,11 @@ class Actor:
         cell = " ".join(str(math.floor(along)) for along in numbers(" ".join(words[:3]), 3))
         if len(words) < 4 or words[4:] not in ([], ["replace"], ["destroy"], ["keep"]):
             raise CommandError("it takes X Y Z BLOCK, and then replace, destroy or keep")
-        state = words[3] if "[" in words[3] else self._names.state(words[3])
+        if "[" not in (state := words[3]):
+            state = self._names.state(state)
+        elif not _STATE.fullmatch(state):
+            # Data after a state could hold a command block's command.
+            raise CommandError("it takes a block like oak_log or oak_log[axis=x]")
         await self._edit(" ".join(["setblock", cell, state, *words[4:]]))
 
     async def _rearrange(self, verb: str, value: str) -> None:
@@ -162,7 +167,7 @@ class Actor:
         self._tick_taken = True
 
     async def _say(self, text: str) -> None:
-        if not text or len(text) > MAX_CHAT_CHARACTERS or not text.isprintable() or "§" in text:
+        if not text or not fits_chat(text) or not text.isprintable() or "§" in text:
             raise CommandError(f"it takes one plain line of up to {MAX_CHAT_CHARACTERS} characters")
         if text.startswith("/") and self.driver.venue.setup.backend != "external":
             await self._console(self._as_the_console(text[1:]))

@@ -2,11 +2,16 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 Cell = tuple[int, int, int]
 Face = Literal["down", "up", "north", "south", "west", "east"]
 MAX_CHAT_CHARACTERS = 256
+
+
+def fits_chat(line: str) -> bool:
+    """A server kicks for more. It counts UTF-16 units, of which an emoji takes two."""
+    return len(line.encode("utf-16-le", "replace")) <= 2 * MAX_CHAT_CHARACTERS
 
 
 class Record(BaseModel):
@@ -149,7 +154,14 @@ class Chat(Record):
     """Say one line, as soon as the server's pace allows. A command is refused."""
 
     do: Literal["chat"] = "chat"
-    text: str = Field(max_length=MAX_CHAT_CHARACTERS, pattern=r"^ *[^/\s§\p{C}][^§\p{C}]*$")
+    text: str = Field(pattern=r"^ *[^/\s§\p{C}][^§\p{C}]*$")
+
+    @field_validator("text")
+    @classmethod
+    def _check_length(cls, given: str) -> str:
+        if not fits_chat(given):
+            raise ValueError(f"a line has at most {MAX_CHAT_CHARACTERS} characters")
+        return given
 
 
 class Wait(Record):

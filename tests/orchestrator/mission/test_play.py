@@ -247,6 +247,16 @@ def test_an_agent_placed_underground_in_a_default_world_starts_on_the_surface(ho
     assert seen(host.step(80))["Life"] == 20
 
 
+def test_no_command_rides_on_a_block_or_on_a_long_line(host):
+    start(host, agent("<BlockPlaceCommands/><ChatCommands/>"))
+    host.sendCommand('placeBlock 0 5 3 command_block[]{Command:"kill",auto:1b}')
+    host.sendCommand(f"chat {'🌳' * 128}/kill")
+    host.sendCommand("placeBlock 0 5 3 minecraft:oak_log[axis=x]")
+    block, line = (error.text for error in host.step().errors)
+    assert "a block like oak_log" in block
+    assert "256 characters" in line
+
+
 def test_a_drawn_fence_has_no_gaps(host):
     fence = '<DrawCuboid x1="-3" y1="4" z1="2" x2="3" y2="4" z2="2" type="fence"/>'
     start(host, agent("<ContinuousMovementCommands/>", x=1), fence)

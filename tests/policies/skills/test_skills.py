@@ -350,7 +350,7 @@ async def test_a_hungry_bot_eats_what_is_good_for_it(scene):
     assert bot.state.inventory == kit | {"bread": 3}
 
 
-@pytest.mark.parametrize("text", ["/op me", "  /stop", "a\nb", "§k", "", "x" * 257])
+@pytest.mark.parametrize("text", ["/op me", "  /stop", "a\nb", "§k", "", "x" * 257, "🌳" * 129])
 async def test_chat_takes_no_command_and_nothing_that_a_server_kicks_for(text):
     with pytest.raises(ValueError, match="text"):
         Chat(text=text)
