@@ -60,7 +60,7 @@ class Drawing:
         self.chunks: set[tuple[int, int]] = set()
         self._names = names
         self._backend = backend
-        self._blocks = self._joining_blocks = 0
+        self._blocks = self._joining_blocks = self._boxes_read = 0
         self._full = False
 
     def read(self, decorator: Node) -> None:
@@ -97,6 +97,8 @@ class Drawing:
         return self._names.state(node.text("type"), colour, variant, face)
 
     def _add(self, low: Cell, high: Cell, state: str) -> None:
+        self._boxes_read += 1
+        self._limit(self._boxes_read, MAX_BOXES, "boxes")
         # As in the game, what lies above or below the world is left out.
         low = low[0], max(low[1], MIN_Y), low[2]
         high = high[0], min(high[1], MIN_Y + HEIGHT - 1), high[2]
@@ -106,7 +108,6 @@ class Drawing:
         self._joining_blocks += volume(low, high) * state.endswith(_JOINING)
         self._limit(self._blocks, MAX_BLOCKS, "blocks")
         self._limit(self._joining_blocks, MAX_JOINING_BLOCKS, "fences, panes and walls")
-        self._limit(len(self.boxes) + 1, MAX_BOXES, "boxes")
         self._cover(low, high)
         self.boxes.append(Box(low, high, state))
 

@@ -99,7 +99,7 @@ def saying(node: Node) -> Trigger:
     node.ignore("description")
     try:
         pattern = re.compile(node.text("regex"), re.IGNORECASE)
-    except re.error as error:
+    except (re.error, OverflowError, RecursionError) as error:
         raise ValueError(f"has a bad regex: {error}") from None
     return lambda moment: sum(bool(pattern.fullmatch(line)) for line in moment.deeds.said)
 

@@ -107,6 +107,8 @@ def test_check_names_each_unsupported_part_with_its_line(tmp_path, capsys):
         host.startMission(MissionSpec(text, False))
 
 
+CHAT_MATCH = """<RewardForSendingMatchingChatMessage>
+  <ChatMatch reward="1" regex="a{99999999999}"/></RewardForSendingMatchingChatMessage>"""
 GRID = '<ObservationFromGrid><Grid name="g"><min x="-40" y="-40" z="-40"/><max x="40" y="40" z="40"/></Grid></ObservationFromGrid>'  # noqa: E501
 
 
@@ -123,6 +125,8 @@ GRID = '<ObservationFromGrid><Grid name="g"><min x="-40" y="-40" z="-40"/><max x
         (xml(None, '<DrawBlock x="0" y="4" z="0" type="wool" colour="PUCE"/>'), "PUCE"),
         (xml(None, '<DrawBlock x="0" y="4" z="0" type="wool" size="2"/>'), "attribute size"),
         (xml(None, '<DrawLine x1="0" y1="4" z1="0" x2="9e6" y2="4" z2="0" type="ice"/>'), "limit"),
+        (xml(None, '<DrawSphere x="0" y="999" z="0" radius="384" type="ice"/>'), "50,000 boxes"),
+        (xml(agent(CHAT_MATCH)), "bad regex"),
         (xml(agent(GRID)), "150,000 cells"),
         (xml(agent(inventory='<InventoryItem slot="41" type="dirt"/>')), "0 to 40"),
         (xml(world='<FlatWorldGenerator generatorString="3;400*1"/>'), "above y 319"),
