@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from hashlib import sha256
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -48,10 +49,18 @@ class FolderLibrary:
         with _writing:
             if (file := self._folder / f"{script.name}.json").exists():
                 try:
-                    _read(file)
+                    old = _read(file)
                 except UserError as error:
                     raise FileExistsError(f"{error}; mend or move that file") from None
+                if old.code != script.code:
+                    self._keep(file)
             write_atomically(file, script.model_dump_json(indent=2).encode() + b"\n")
+
+    def _keep(self, file: Path) -> None:
+        """The code that is being replaced may be a user's own."""
+        content, earlier = file.read_bytes(), self._folder / "earlier"
+        earlier.mkdir(exist_ok=True)
+        write_atomically(earlier / f"{file.stem}-{sha256(content).hexdigest()[:12]}.json", content)
 
 
 def _read(file: Path) -> Script:

@@ -169,7 +169,12 @@ class Actor:
     async def _say(self, text: str) -> None:
         if not text or not fits_chat(text) or not text.isprintable() or "§" in text:
             raise CommandError(f"it takes one plain line of up to {MAX_CHAT_CHARACTERS} characters")
-        if text.startswith("/") and self.driver.venue.setup.backend != "external":
+        setup, is_command = self.driver.venue.setup, text.startswith("/")
+        if is_command and text[1:].partition(" ")[0] not in CHEATS:
+            raise CommandError(f"an agent may run only {', '.join(CHEATS)}")
+        if is_command and setup.backend == "external" and not setup.allow_editing:
+            raise CommandError("on an outside server, an agent's commands need allow_editing=True")
+        if is_command and setup.backend != "external":
             await self._console(self._as_the_console(text[1:]))
         else:
             self.legs.press(chat=text)
@@ -179,8 +184,6 @@ class Actor:
     def _as_the_console(self, command: str) -> str:
         """The console has no body, so it is told who `@p` is and where `~` is."""
         verb, name = command.partition(" ")[0], self.driver.bot.name
-        if verb not in CHEATS:
-            raise CommandError(f"an agent may run only {', '.join(CHEATS)}")
 
         def absolute(place: re.Match[str]) -> str:
             kind = math.floor if verb in ("fill", "setblock") else "{:.4f}".format

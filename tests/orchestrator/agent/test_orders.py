@@ -235,6 +235,11 @@ async def test_the_library_keeps_what_it_cannot_read(fleet, tmp_path):
         await library.save(script.model_copy(update={"name": "b"}))
     assert (tmp_path / "b.json").read_text() == '{"format": 2}'
 
+    written = (tmp_path / "a.json").read_bytes()
+    await library.save(script.model_copy(update={"code": "2"}))
+    assert (await library.scripts())["a"].code == "2"
+    assert [file.read_bytes() for file in (tmp_path / "earlier").iterdir()] == [written]
+
 
 def craft(item, quantity=1):
     return task("craft", item=item, quantity=quantity)
