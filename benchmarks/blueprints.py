@@ -12,7 +12,7 @@ import numpy as np
 import uvloop
 from nbtlib import Compound, File, Int, List, String
 
-from orchestrator.crew import lore_for
+from orchestrator.bots.crew import lore_for
 from orchestrator.fleet import Fleet
 from policies.skills.building.matter import Glossary
 from policies.skills.building.routes import Routes

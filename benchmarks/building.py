@@ -20,12 +20,12 @@ from PIL import Image
 
 from biome.camera import BlockBox, Camera, Pose
 from biome.terrain.flat import FlatTerrain
+from orchestrator.bots.crew import Crew, lore_for, open_crew
 from orchestrator.cli import run_command
-from orchestrator.crew import Crew, lore_for, open_crew
 from orchestrator.errors import UserError
 from orchestrator.fleet import Fleet
+from orchestrator.inputs.setup import Setup
 from orchestrator.landscape import Landscape
-from orchestrator.setup import Setup
 from orchestrator.wire.server import GetBox, GetPlacements, GetPlayer
 from policies.skills.building.project import Built
 from policies.skills.building.skill import Build

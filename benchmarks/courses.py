@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from biome.columns import MIN_Y
-from orchestrator.actions import WORLD_BORDER_BLOCKS
+from orchestrator.backends.venue import SKY_Y
+from orchestrator.bots.actions import WORLD_BORDER_BLOCKS
 from orchestrator.errors import UserError
-from orchestrator.user_files import read_text
-from orchestrator.venue import SKY_Y
+from orchestrator.inputs.user_files import read_text
 
 ARRIVAL_BLOCKS = 8
 MAX_BYTES = 1_000_000

@@ -23,18 +23,18 @@ import numpy as np
 
 from benchmarks import flood
 from orchestrator.backends.live import LiveBackend
-from orchestrator.bridge import Bridge, launch_bridge
+from orchestrator.backends.venue import Venue
 from orchestrator.cli.loop import run_until_signalled
 from orchestrator.daemon.lifecycle import open_daemon
 from orchestrator.daemon.settings import DaemonSettings
 from orchestrator.daemon.warmth import keep_warm
 from orchestrator.fleet import Fleet
 from orchestrator.home import cache_folder
+from orchestrator.inputs.setup import Setup
 from orchestrator.landscape import Landscape, Point
-from orchestrator.results import Result
-from orchestrator.setup import Setup
 from orchestrator.store.files import EPISODES, EVENTS, MANIFEST
-from orchestrator.venue import Venue
+from orchestrator.store.results import Result
+from orchestrator.supervision.bridge import Bridge, launch_bridge
 
 BIOMEFLEET = (sys.executable, "-m", "orchestrator")
 PAST_RUNS = 1_000

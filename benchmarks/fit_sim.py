@@ -21,8 +21,8 @@ from biome.world import World
 from orchestrator.cli import run_command
 from orchestrator.errors import UserError
 from orchestrator.events import Event
-from orchestrator.results import Result
 from orchestrator.store.files import EVENTS
+from orchestrator.store.results import Result
 from policies import travel
 from policies.protocol import TICKS_PER_S
 from policies.simulator import delays

@@ -21,9 +21,9 @@ from biome.names import NAMES
 from biome.world import World
 from orchestrator.cli import run_command
 from orchestrator.errors import UserError
-from orchestrator.results import Result
-from orchestrator.seeds import SEED_SETS
+from orchestrator.inputs.seeds import SEED_SETS
 from orchestrator.store.reader import read_manifest, read_results
+from orchestrator.store.results import Result
 from policies import travel
 from policies.protocol import TICKS_PER_S
 from policies.travel import RELIEF, WATER_KINDS, Profile, TravelModel

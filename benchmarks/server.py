@@ -13,8 +13,8 @@ import uvloop
 
 from orchestrator.backends.embedded import Embedded
 from orchestrator.fleet import Fleet
+from orchestrator.inputs.setup import Setup
 from orchestrator.landscape import Landscape, open_landscape
-from orchestrator.setup import Setup
 from orchestrator.wire.bridge import Waypoint
 from orchestrator.wire.server import GetCensus
 

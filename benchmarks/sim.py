@@ -20,8 +20,8 @@ from orchestrator.errors import UserError
 from orchestrator.experiment import Experiment, Ticket
 from orchestrator.fleet import Fleet
 from orchestrator.heats import Heats
-from orchestrator.results import Result
 from orchestrator.store.reader import read_manifest, read_results
+from orchestrator.store.results import Result
 from orchestrator.training.simulated import Casting, SimulatedGround
 from policies.blind import Random
 from policies.learning.learner import Recipe

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import uvloop
 
+from orchestrator.bots.crew import lore_for
+from orchestrator.bots.outing import Outing
 from orchestrator.cli import run_command
-from orchestrator.crew import lore_for
 from orchestrator.fleet import Fleet
-from orchestrator.outing import Outing
 from orchestrator.wire.server import GetEntities, GetPlayer
 from policies.protocol import TICKS_PER_S
 from policies.skills.job import Progress

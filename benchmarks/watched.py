@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import psutil
 
-from orchestrator.results import Result
 from orchestrator.store.files import EPISODES
 from orchestrator.store.reader import read_results
+from orchestrator.store.results import Result
 
 
 class Sample(NamedTuple):

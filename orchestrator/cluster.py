@@ -20,7 +20,7 @@ from orchestrator.events import Event, Events
 from orchestrator.experiment import Experiment, Ticket
 from orchestrator.fleet import Fleet
 from orchestrator.heats import Heats
-from orchestrator.results import Result
+from orchestrator.store.results import Result
 
 _CONNECT_TIMEOUT_S = 5
 _BATCH_S = 0.05

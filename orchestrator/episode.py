@@ -6,13 +6,13 @@ import numpy as np
 
 from biome.names import IDS, NAMES
 from orchestrator import metrics
-from orchestrator.actions import waypoints_of
-from orchestrator.body import Body
+from orchestrator.bots.actions import waypoints_of
+from orchestrator.bots.body import Body
+from orchestrator.bots.view import View
 from orchestrator.events import Logger
 from orchestrator.experiment import Experiment, Ticket
 from orchestrator.hosting.host import Host
-from orchestrator.results import Result
-from orchestrator.view import View
+from orchestrator.store.results import Result
 from policies.compass import DIRECTIONS
 from policies.protocol import Action, Hop, Observation, Waypoints
 

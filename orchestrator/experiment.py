@@ -9,11 +9,11 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from orchestrator.errors import UserError
-from orchestrator.options import ANY_CASE, UserPath, folder_of, suggest
-from orchestrator.seeds import SEED_SETS, Seed, expand_seeds
-from orchestrator.setup import Setup
-from orchestrator.user_files import read_text
-from orchestrator.weights_files import read_weights, with_shipped
+from orchestrator.inputs.options import ANY_CASE, UserPath, folder_of, suggest
+from orchestrator.inputs.seeds import SEED_SETS, Seed, expand_seeds
+from orchestrator.inputs.setup import Setup
+from orchestrator.inputs.user_files import read_text
+from orchestrator.inputs.weights_files import read_weights, with_shipped
 from policies.settings import TICKS_PER_S, Settings
 from policies.table import BUILT_IN
 

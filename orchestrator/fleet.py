@@ -7,10 +7,10 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Self
 
-from orchestrator.bridge import Bridge, launch_bridge
-from orchestrator.capacity import Capacity, usable_cores
 from orchestrator.events import Events
-from orchestrator.setup import Setup
+from orchestrator.inputs.setup import Setup
+from orchestrator.supervision.bridge import Bridge, launch_bridge
+from orchestrator.supervision.capacity import Capacity, usable_cores
 from orchestrator.supervision.pool import MemberT, Pool
 from orchestrator.toolchain.node import Node, provide_node
 

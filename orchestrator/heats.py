@@ -6,16 +6,16 @@ from collections.abc import Awaitable, Callable, Sequence
 from fractions import Fraction
 
 from orchestrator.backends.backend import Arena, Backend, Heat
-from orchestrator.body import BridgeBody
+from orchestrator.bots.body import BridgeBody
+from orchestrator.bots.viewer import show
 from orchestrator.episode import Episode
 from orchestrator.errors import LostError, PolicyError, UserError, first_of
 from orchestrator.events import Logger
 from orchestrator.experiment import Experiment, Ticket
 from orchestrator.hosting.roster import hosted
 from orchestrator.landscape import Landscape, Point
-from orchestrator.results import Result
 from orchestrator.rules import ring_points
-from orchestrator.viewer import show
+from orchestrator.store.results import Result
 
 _STARTS_IN_A_TURN = 8
 

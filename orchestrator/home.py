@@ -5,7 +5,7 @@ from pathlib import Path
 
 import platformdirs
 
-from orchestrator.user_files import expanded
+from orchestrator.inputs.user_files import expanded
 
 
 def cache_folder() -> Path:

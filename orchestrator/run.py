@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from orchestrator import rules
+from orchestrator.bots.viewer import install_viewer
 from orchestrator.errors import UserError, first_of
 from orchestrator.events import Events
 from orchestrator.experiment import Experiment
@@ -14,10 +15,9 @@ from orchestrator.fleet import Fleet
 from orchestrator.heats import Heats
 from orchestrator.hosting.roster import check_policies
 from orchestrator.landscape import open_landscape
-from orchestrator.results import Result
 from orchestrator.store.reader import read_manifest, read_results
+from orchestrator.store.results import Result
 from orchestrator.store.writer import RunWriter, check_unused, create_run, new_folder, open_run
-from orchestrator.viewer import install_viewer
 
 
 class Run:

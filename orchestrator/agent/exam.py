@@ -10,11 +10,11 @@ from pydantic import BaseModel
 
 from orchestrator.agent.library import FolderLibrary
 from orchestrator.agent.trials import YARD, Aftermath, Trial, box, ground
-from orchestrator.crew import open_crew
+from orchestrator.bots.crew import open_crew
 from orchestrator.errors import UserError, first_of
 from orchestrator.fleet import Fleet
+from orchestrator.inputs.setup import Setup
 from orchestrator.landscape import Landscape
-from orchestrator.setup import Setup
 from orchestrator.wire.server import GetBox, GetEntities, GetPlayer
 from policies.agent.agent import Agent
 from policies.agent.mind import Means

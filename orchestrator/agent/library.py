@@ -9,8 +9,8 @@ from pydantic import ValidationError
 
 from orchestrator.errors import UserError
 from orchestrator.events import Logger
+from orchestrator.inputs.user_files import read_text
 from orchestrator.store.writer import write_atomically
-from orchestrator.user_files import read_text
 from orchestrator.wire.channel import first_problem
 from policies.agent.protocol import Script
 

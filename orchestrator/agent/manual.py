@@ -5,8 +5,8 @@ import io
 import time
 from typing import Literal
 
-from orchestrator.crew import LiveBot
-from orchestrator.venue import Venue
+from orchestrator.backends.venue import Venue
+from orchestrator.bots.crew import LiveBot
 from orchestrator.wire.driving import Input, Plan, Senses
 from orchestrator.wire.message import Message
 from policies.protocol import TICKS_PER_S

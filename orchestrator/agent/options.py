@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 from pydantic import Field, field_validator, model_validator
 
 from orchestrator.errors import UserError
-from orchestrator.keys import OWN_SERVER_KEY, read_key
-from orchestrator.options import ANY_CASE, Options, UserPath
+from orchestrator.inputs.keys import OWN_SERVER_KEY, read_key
+from orchestrator.inputs.options import ANY_CASE, Options, UserPath
 
 
 class Provider(NamedTuple):

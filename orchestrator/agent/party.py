@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager, suppress
 from orchestrator.agent.means import open_means
 from orchestrator.agent.posting import Posting
 from orchestrator.agent.resident import Resident
-from orchestrator.crew import Crew, LiveBot, lore_for, open_crew
+from orchestrator.bots.crew import Crew, LiveBot, lore_for, open_crew
 from orchestrator.errors import LostError, UserError
 from orchestrator.events import Event, Events
 from orchestrator.fleet import Fleet

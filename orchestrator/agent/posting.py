@@ -6,9 +6,9 @@ from typing import Self
 from pydantic import Field, field_validator, model_validator
 
 from orchestrator.agent.options import ModelOptions
-from orchestrator.backends.address import parse_names
+from orchestrator.bots.outing import MAX_BOTS, Outing
 from orchestrator.errors import UserError
-from orchestrator.outing import MAX_BOTS, Outing
+from orchestrator.inputs.address import parse_names
 
 MAX_ORDER_CHARACTERS = 2_000
 

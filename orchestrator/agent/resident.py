@@ -8,10 +8,10 @@ from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from typing import Any
 
 from orchestrator.agent.manual import Manual
-from orchestrator.crew import LiveBot
+from orchestrator.backends.venue import Venue
+from orchestrator.bots.crew import LiveBot
 from orchestrator.errors import LostError, UserError
 from orchestrator.events import Logger
-from orchestrator.venue import Venue
 from policies.agent.agent import Agent
 from policies.agent.mind import Means
 from policies.agent.order import Order

@@ -8,14 +8,14 @@ from fractions import Fraction
 from typing import Protocol
 
 from biome.atlas import BlankAtlas
-from orchestrator.body import Body
+from orchestrator.bots.body import Body
+from orchestrator.bots.view import SightView, View
 from orchestrator.errors import UserError
 from orchestrator.events import Logger
 from orchestrator.experiment import Mode, Ticket
 from orchestrator.fleet import Fleet
+from orchestrator.inputs.setup import Setup
 from orchestrator.landscape import Landscape, Point, open_landscape
-from orchestrator.setup import Setup
-from orchestrator.view import SightView, View
 
 UNSEEN_WORLD = (
     "--mode los draws its sight lines over the world's terrain, which needs its seed; "

@@ -8,12 +8,12 @@ from contextlib import asynccontextmanager, contextmanager
 from biome.columns import Terrain
 from biome.names import NAMES
 from orchestrator.backends.live import LiveBackend
+from orchestrator.backends.venue import SKY_Y, Venue
 from orchestrator.landscape import Landscape, Point
 from orchestrator.supervision.child import Child, spawn
 from orchestrator.supervision.console import ProcessConsole, WorldConsole
 from orchestrator.supervision.peer import Peer
 from orchestrator.supervision.pool import Pool
-from orchestrator.venue import SKY_Y, Venue
 from orchestrator.wire.server import CloseWorld, Column, Columns, GetColumns, OpenWorld
 
 _CORES_PER_SERVER = 3

@@ -10,23 +10,23 @@ from weakref import WeakKeyDictionary
 from mcstatus import JavaServer
 from mcstatus.responses import JavaStatusResponse
 
-from orchestrator.backends.address import Address, parse_address
 from orchestrator.backends.backend import UNSEEN_WORLD
 from orchestrator.backends.door import LOOPBACK_GAP_S, THROTTLED_GAP_S, Door
 from orchestrator.backends.foreign import ForeignVenue
 from orchestrator.backends.live import LiveBackend
 from orchestrator.backends.rcon import RconConsole, read_password, tried
-from orchestrator.bot import Bot
+from orchestrator.backends.venue import Venue
+from orchestrator.bots.bot import Bot
 from orchestrator.errors import UserError
 from orchestrator.events import Logger
 from orchestrator.experiment import Experiment
 from orchestrator.fleet import Fleet
 from orchestrator.home import state_folder
+from orchestrator.inputs.address import Address, parse_address
+from orchestrator.inputs.setup import Setup
 from orchestrator.landscape import Landscape, Point
 from orchestrator.readable import printable
-from orchestrator.setup import Setup
 from orchestrator.supervision.console import Console
-from orchestrator.venue import Venue
 from orchestrator.wire.bridge import Position
 from orchestrator.wire.channel import CallError
 from policies.table import BUILT_IN

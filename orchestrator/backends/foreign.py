@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from biome.atlas import CELL_BLOCKS
 from biome.names import NAMES
 from orchestrator.backends.door import Door
-from orchestrator.body import BridgeBody
-from orchestrator.bot import Bot
+from orchestrator.backends.venue import Venue
+from orchestrator.bots.body import BridgeBody
+from orchestrator.bots.bot import Bot
 from orchestrator.errors import UserError
 from orchestrator.events import Logger
 from orchestrator.landscape import Landscape
 from orchestrator.supervision.console import Console
-from orchestrator.venue import Venue
 from orchestrator.wire.bridge import Moved, Position, Waypoint
 
 RULES_RENAMED_IN = (1, 21, 11)

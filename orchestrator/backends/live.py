@@ -6,10 +6,10 @@ from contextlib import AbstractAsyncContextManager
 from fractions import Fraction
 
 from orchestrator.backends.backend import Backend
-from orchestrator.bridge import Bridge
+from orchestrator.backends.venue import Venue
 from orchestrator.landscape import Landscape, Point
+from orchestrator.supervision.bridge import Bridge
 from orchestrator.supervision.pool import Pool
-from orchestrator.venue import Venue
 
 _LOCKSTEP_BOTS_PER_CORE = 2
 """A bot waits in turn for its server, its terrain and its policy, so one cannot fill a core."""

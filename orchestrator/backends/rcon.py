@@ -8,11 +8,11 @@ from pathlib import Path
 
 import aiomcrcon
 
-from orchestrator.backends.address import Address
 from orchestrator.backends.foreign import RenamingConsole
 from orchestrator.errors import LostError, UserError
+from orchestrator.inputs.address import Address
+from orchestrator.inputs.user_files import read_text
 from orchestrator.supervision.console import Console, check_commands, check_feedback
-from orchestrator.user_files import read_text
 
 _MAX_PASSWORD_BYTES = 1_000
 CONNECT_TIMEOUT_S = 10.0

@@ -10,11 +10,11 @@ from biome.atlas import UNKNOWN
 from biome.names import IDS, NAMES
 from biome.sight import AtlasLookout
 from orchestrator.backends.backend import Backend
-from orchestrator.body import Track
+from orchestrator.bots.body import Track
+from orchestrator.bots.view import SightView
 from orchestrator.events import Logger
 from orchestrator.experiment import Ticket
 from orchestrator.landscape import Landscape, Point
-from orchestrator.view import SightView
 from orchestrator.wire.bridge import BotState, Discovery, Moved, Progress, Waypoint
 from policies.protocol import BoatStatus
 from policies.simulator.herd import Herd

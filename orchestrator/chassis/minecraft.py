@@ -18,8 +18,8 @@ from orchestrator.chassis.motors import input_of, resample
 from orchestrator.chassis.whereabouts import Whereabouts
 from orchestrator.driving.driver import Driver
 from orchestrator.errors import LostError, UserError
+from orchestrator.inputs.options import suggest
 from orchestrator.landscape import Point
-from orchestrator.options import suggest
 from orchestrator.wire.driving import Input, Plan, Sensed
 from policies.protocol import TICKS_PER_S
 

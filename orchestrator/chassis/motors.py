@@ -7,7 +7,7 @@ from typing import Any
 
 from orchestrator.chassis.arguments import item_name, numbers, whole
 from orchestrator.chassis.base import Action
-from orchestrator.options import suggest
+from orchestrator.inputs.options import suggest
 from orchestrator.readable import printable
 from orchestrator.wire.driving import Input
 from policies.protocol import TICKS_PER_S

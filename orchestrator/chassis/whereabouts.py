@@ -8,15 +8,15 @@ from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 
 from biome.seed import parse_seed
-from orchestrator.backends.address import Address, parse_address, parse_names
 from orchestrator.background import Background, Held
+from orchestrator.bots.sites import find_site
 from orchestrator.chassis.arguments import item_name, numbers, whole
 from orchestrator.driving.driver import Driver, driven
 from orchestrator.errors import UserError
 from orchestrator.fleet import Fleet
+from orchestrator.inputs.address import Address, parse_address, parse_names
+from orchestrator.inputs.setup import Setup
 from orchestrator.landscape import Point
-from orchestrator.setup import Setup
-from orchestrator.sites import find_site
 from orchestrator.wire.driving import Senses
 
 _LAN_DEFAULTS = {"MC_HOST": "localhost", "MC_PORT": "55916", "BOT_USERNAME": "ChassisBot"}

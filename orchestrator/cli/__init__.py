@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from orchestrator.errors import LostError, UserError
-from orchestrator.keys import withdraw_keys
+from orchestrator.inputs.keys import withdraw_keys
 
 COMMANDS = {
     "eval": "run the benchmark and print the scores",

@@ -7,18 +7,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from orchestrator.bots.outing import Outing
 from orchestrator.cli.flags import add_flags, given
 from orchestrator.errors import LostError, UserError
-from orchestrator.outing import Outing
+from orchestrator.inputs.user_files import read_text
 from orchestrator.readable import printable
-from orchestrator.user_files import read_text
 from policies.protocol import TICKS_PER_S
 from policies.skills.lore import Lore
 from policies.skills.plan import FORM, Plan, PlanError, Task, read_plan
 from policies.skills.skill import perform
 
 if TYPE_CHECKING:
-    from orchestrator.crew import Crew
+    from orchestrator.bots.crew import Crew
 
 _MAX_PLAN_BYTES = 1_000_000
 _NEWEST_VERSION = "1.21.11"
@@ -61,8 +61,8 @@ def _decode(file: Path) -> object:
 
 
 async def _carry_out(outing: Outing, document: object, file: Path) -> dict[str, Any]:
+    from orchestrator.bots.crew import lore_for
     from orchestrator.cli.progress import show_notable
-    from orchestrator.crew import lore_for
     from orchestrator.fleet import Fleet
 
     def checked(lore: Lore) -> Plan:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from orchestrator.cli.flags import add_flags, given
 from orchestrator.errors import LostError, UserError
+from orchestrator.inputs.setup import Setup
 from orchestrator.readable import printable
-from orchestrator.setup import Setup
 
 if TYPE_CHECKING:
     from orchestrator.conformance.suite import Verdict

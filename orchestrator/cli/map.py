@@ -6,7 +6,7 @@ from pathlib import Path
 
 from biome.seed import parse_seed
 from orchestrator.errors import UserError
-from orchestrator.user_files import expanded
+from orchestrator.inputs.user_files import expanded
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

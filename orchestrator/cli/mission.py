@@ -16,15 +16,15 @@ from pydantic import Field
 from biome.seed import parse_seed
 from orchestrator.cli.flags import add_flags, given
 from orchestrator.errors import UserError
+from orchestrator.inputs.options import Options, UserPath
+from orchestrator.inputs.setup import Setup
+from orchestrator.inputs.user_files import read_text
 from orchestrator.mission import AgentHost, FrameType, MissionException, MissionSpec, WorldState
 from orchestrator.mission.document import MAX_XML_BYTES
 from orchestrator.mission.host import setup_of
 from orchestrator.mission.scenario import Role, Scenario
 from orchestrator.mission.session import CLOSED
-from orchestrator.options import Options, UserPath
 from orchestrator.readable import printable
-from orchestrator.setup import Setup
-from orchestrator.user_files import read_text
 from policies.protocol import TICKS_PER_S
 
 _COMMAND_TICKS = 10

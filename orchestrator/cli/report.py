@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from orchestrator.errors import UserError
-from orchestrator.user_files import expanded
+from orchestrator.inputs.user_files import expanded
 
 _BY_SUFFIX = {
     ".txt": "table",

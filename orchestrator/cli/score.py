@@ -9,7 +9,7 @@ from pydantic import Field
 from orchestrator.agent.options import ModelOptions
 from orchestrator.cli.flags import add_flags, given
 from orchestrator.errors import UserError
-from orchestrator.options import suggest
+from orchestrator.inputs.options import suggest
 
 if TYPE_CHECKING:
     from orchestrator.agent.exam import Mark

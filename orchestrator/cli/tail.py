@@ -12,10 +12,10 @@ from biome.seed import parse_seed
 from orchestrator.daemon.address import NoDaemonError
 from orchestrator.daemon.client import Client, UnknownRunError
 from orchestrator.errors import UserError
+from orchestrator.inputs.user_files import expanded
 from orchestrator.readable import LEVELS, describe
 from orchestrator.store.files import EVENTS, LOCK, MANIFEST, is_locked
 from orchestrator.store.follow import POLL_S, Cursor, Filter
-from orchestrator.user_files import expanded
 
 _BIRTH_S = 2
 """A run's folder is written a moment before its lock is taken."""

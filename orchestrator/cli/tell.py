@@ -79,8 +79,8 @@ def _tell_kept(args: argparse.Namespace, words: str) -> Report:
 
 async def _tell_once(posting: Posting, words: str) -> Report:
     from orchestrator.agent.means import open_means
+    from orchestrator.bots.crew import lore_for
     from orchestrator.cli.progress import show_notable
-    from orchestrator.crew import lore_for
     from orchestrator.fleet import Fleet
     from policies.agent.agent import Agent
     from policies.agent.order import Order

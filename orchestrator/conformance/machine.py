@@ -7,9 +7,9 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 
-from orchestrator.capacity import usable_cores, usable_memory_bytes
 from orchestrator.conformance.suite import Verdict
 from orchestrator.home import cache_folder
+from orchestrator.supervision.capacity import usable_cores, usable_memory_bytes
 
 _GB = 2**30
 MIN_MEMORY_GB = 1.0

@@ -4,13 +4,13 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from orchestrator.body import BridgeBody
-from orchestrator.bot import Bot
+from orchestrator.backends.venue import Venue
+from orchestrator.bots.body import BridgeBody
+from orchestrator.bots.bot import Bot
 from orchestrator.events import Logger
 from orchestrator.fleet import Fleet
 from orchestrator.landscape import Landscape, Point
 from orchestrator.rules import limit_ticks
-from orchestrator.venue import Venue
 from orchestrator.wire.bridge import Moved, Position, Waypoint
 
 Block = tuple[int, int, int]

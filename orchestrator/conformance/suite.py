@@ -8,7 +8,7 @@ from orchestrator.backends.live import LiveBackend
 from orchestrator.conformance import arrival, boating, survival, travel
 from orchestrator.conformance.stage import CheckError, Stage
 from orchestrator.errors import LostError
-from orchestrator.seeds import DEFAULT_SEED
+from orchestrator.inputs.seeds import DEFAULT_SEED
 
 Check = Callable[[Stage], Awaitable[str]]
 """Says what it saw, or raises CheckError. It gets a new login, in a world that all checks share."""

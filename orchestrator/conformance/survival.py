@@ -1,7 +1,7 @@
 """Checks on crafting and combat, done by the skills and judged by the server's console."""
 
+from orchestrator.bots.crew import LiveBot, enlist
 from orchestrator.conformance.stage import HEIGHT, LENGTH, WIDTH, Stage, require
-from orchestrator.crew import LiveBot, enlist
 from policies.protocol import TICKS_PER_S
 from policies.skills.plan import read_task
 from policies.skills.primitives import Wait

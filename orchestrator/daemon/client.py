@@ -10,8 +10,8 @@ from urllib.parse import quote, urlencode
 
 from orchestrator.daemon.address import find_daemon
 from orchestrator.errors import UserError
+from orchestrator.inputs.user_files import expanded
 from orchestrator.store.files import MANIFEST
-from orchestrator.user_files import expanded
 
 _PATIENCE_S = 30
 _SUBMIT_PATIENCE_S = 1_800

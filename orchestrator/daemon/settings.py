@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import Field
 
 from orchestrator.agent.options import ModelOptions
-from orchestrator.options import UserPath
+from orchestrator.inputs.options import UserPath
 
 
 class DaemonSettings(ModelOptions):

@@ -7,8 +7,8 @@ from orchestrator.daemon.service import Service
 from orchestrator.events import Events
 from orchestrator.experiment import Experiment
 from orchestrator.heats import Heats
-from orchestrator.results import Result
-from orchestrator.seeds import DEFAULT_SEED
+from orchestrator.inputs.seeds import DEFAULT_SEED
+from orchestrator.store.results import Result
 
 _CHECK_S = 10
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 5_000

@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 
 from biome.camera import Camera, Frame
-from orchestrator.bot import Bot
+from orchestrator.backends.venue import Venue
+from orchestrator.bots.bot import Bot
 from orchestrator.driving.eye import Eye
 from orchestrator.events import Logger
 from orchestrator.landscape import Point
-from orchestrator.venue import Venue
 from orchestrator.wire.bridge import Position
 from orchestrator.wire.driving import (
     Plan,

@@ -17,9 +17,9 @@ from orchestrator.errors import LostError, UserError
 from orchestrator.experiment import Experiment, Ticket
 from orchestrator.gym.senses import SENSES
 from orchestrator.heats import ring_starts
-from orchestrator.options import suggest
+from orchestrator.inputs.options import suggest
+from orchestrator.inputs.seeds import expand_seeds
 from orchestrator.run import with_seed_of_save
-from orchestrator.seeds import expand_seeds
 from policies.compass import DIRECTIONS
 from policies.protocol import Hop, Observation
 

@@ -13,7 +13,7 @@ from orchestrator.chassis import Action, MinecraftChassis, Obs
 from orchestrator.chassis.arguments import numbers, whole
 from orchestrator.chassis.minecraft import MAX_STEP_TICKS
 from orchestrator.errors import LostError, UserError
-from orchestrator.seeds import expand_seeds
+from orchestrator.inputs.seeds import expand_seeds
 from policies.protocol import TICKS_PER_S
 
 Info = dict[str, Any]

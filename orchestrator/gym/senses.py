@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 from biome.atlas import CELL_BLOCKS
 from biome.colours import COLOURS
 from biome.names import NAMES
-from orchestrator.actions import WORLD_BORDER_BLOCKS
+from orchestrator.bots.actions import WORLD_BORDER_BLOCKS
 from policies.learning.features import Features
 from policies.learning.weights import SHAPES
 from policies.protocol import VIEW_RADIUS_CELLS, Observation

@@ -14,10 +14,10 @@ from typing import Self, TypeVar
 import numpy as np
 
 from biome.atlas import Atlas
-from orchestrator.actions import checked_action
+from orchestrator.bots.actions import checked_action
 from orchestrator.errors import PolicyError
+from orchestrator.inputs.user_files import expanded
 from orchestrator.readable import printable
-from orchestrator.user_files import expanded
 from policies.protocol import Action, Briefing, Observation, Policy, Settings
 from policies.table import BUILT_IN
 

@@ -6,13 +6,13 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from orchestrator.bots.view import View
 from orchestrator.errors import PolicyError, UserError
 from orchestrator.events import Logger
 from orchestrator.experiment import Experiment, Ticket
 from orchestrator.hosting.host import Host
 from orchestrator.hosting.local import LocalHost, load_policy
 from orchestrator.hosting.remote import launch_worker
-from orchestrator.view import View
 from policies.table import BUILT_IN
 
 

@@ -11,8 +11,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
+from orchestrator.backends.venue import GAME_VERSION
 from orchestrator.background import Background
-from orchestrator.venue import GAME_VERSION
 from policies.skills.lore import known_name, load_lore, plain_name
 
 Kind = Literal["block", "item"]

@@ -10,6 +10,7 @@ from biome.seed import parse_seed
 from orchestrator.background import Background
 from orchestrator.chassis.arguments import whole
 from orchestrator.errors import LostError, UserError
+from orchestrator.inputs.setup import Setup
 from orchestrator.mission.arguments import ArgumentParser
 from orchestrator.mission.clients import ClientPool
 from orchestrator.mission.errors import MissionErrorCode, MissionException
@@ -19,7 +20,6 @@ from orchestrator.mission.scenario import Scenario
 from orchestrator.mission.session import Session
 from orchestrator.mission.spec import MissionSpec
 from orchestrator.mission.state import ObservationsPolicy, RewardsPolicy, VideoPolicy, WorldState
-from orchestrator.setup import Setup
 
 MAX_STEP_TICKS = 1_000_000
 MAX_WAITING_COMMANDS = 10_000

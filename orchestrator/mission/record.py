@@ -13,9 +13,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from orchestrator.inputs.user_files import expanded
 from orchestrator.mission.errors import MissionException
 from orchestrator.mission.state import FrameType, TimestampedString, TimestampedVideoFrame
-from orchestrator.user_files import expanded
 
 VERSION = 1
 

@@ -1,6 +1,7 @@
 """A mission, read for one run on one backend: its world, its agents and what is wrong with it."""
 
 from biome.seed import TEXT_PREFIX, parse_seed
+from orchestrator.inputs.setup import Setup
 from orchestrator.landscape import Landscape
 from orchestrator.mission.catalogue import Catalogue, load_catalogue
 from orchestrator.mission.document import MALMO, Document, Finding, Node
@@ -12,7 +13,6 @@ from orchestrator.mission.rules import Rules
 from orchestrator.mission.triggers import TICK_MS, Trigger, timing_out
 from orchestrator.mission.verbs import Vocabulary
 from orchestrator.mission.video import Studio
-from orchestrator.setup import Setup
 from orchestrator.wire.bridge import Position
 
 MAX_AGENTS = 16

@@ -4,14 +4,14 @@ import math
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
+from orchestrator.backends.venue import Venue
+from orchestrator.bots.sites import find_site
 from orchestrator.driving.driver import Driver
 from orchestrator.fleet import Fleet
 from orchestrator.landscape import Point
 from orchestrator.mission.actor import CONSOLE_TICKS
 from orchestrator.mission.moment import block_beside
 from orchestrator.mission.scenario import Role, Scenario
-from orchestrator.sites import find_site
-from orchestrator.venue import Venue
 from orchestrator.wire.bridge import Position
 from orchestrator.wire.driving import Senses
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from orchestrator.errors import UserError
 from orchestrator.experiment import Experiment
-from orchestrator.results import Result
 from orchestrator.store.reader import Manifest, read_manifest, read_results
+from orchestrator.store.results import Result
 from policies.table import BUILT_IN
 
 Start = tuple[int | None, Fraction]

@@ -8,9 +8,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from orchestrator.inputs.seeds import Seed
 from orchestrator.report.arms import Arm, Source, Start
 from orchestrator.report.resampling import interval, p_value
-from orchestrator.seeds import Seed
 
 FORMAT = 1
 METRICS = (

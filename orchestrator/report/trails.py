@@ -16,8 +16,8 @@ from orchestrator.landscape import open_landscape
 from orchestrator.report.arms import Arm, Source
 from orchestrator.report.charts import colour
 from orchestrator.report.relief import shaded_map
-from orchestrator.results import Result
 from orchestrator.store.reader import read_results
+from orchestrator.store.results import Result
 
 MOST_MAPS = 10
 _MOST_BOTS = 5

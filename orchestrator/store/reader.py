@@ -9,8 +9,8 @@ from pydantic import BaseModel, ValidationError
 
 from orchestrator.errors import UserError
 from orchestrator.experiment import Experiment
-from orchestrator.results import Result
 from orchestrator.store.files import EPISODES, MANIFEST
+from orchestrator.store.results import Result
 from orchestrator.wire.channel import first_problem
 
 FORMAT = 1

@@ -20,9 +20,9 @@ from orchestrator.errors import UserError
 from orchestrator.events import Event
 from orchestrator.experiment import Experiment
 from orchestrator.home import shipped_folder
-from orchestrator.results import Result
 from orchestrator.store.files import EPISODES, EVENTS, LOCK, MANIFEST
 from orchestrator.store.reader import Manifest
+from orchestrator.store.results import Result
 
 _PACKAGES = ("biomefleet", "numpy", "numba", "pydantic", "uvloop")
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, TypeVar, cast
 
 from orchestrator.errors import LostError
-from orchestrator.keys import without_keys
+from orchestrator.inputs.keys import without_keys
 from orchestrator.supervision import tether
 
 T = TypeVar("T")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from orchestrator.errors import UserError
 from orchestrator.events import Logger
-from orchestrator.keys import without_keys
+from orchestrator.inputs.keys import without_keys
 from orchestrator.toolchain.conda import conda_package
 
 JAVA = "21"

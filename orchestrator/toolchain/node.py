@@ -13,7 +13,7 @@ from structlog.typing import FilteringBoundLogger
 
 from orchestrator.errors import UserError
 from orchestrator.home import cache_folder, shipped_folder
-from orchestrator.keys import without_keys
+from orchestrator.inputs.keys import without_keys
 from orchestrator.supervision.child import spawn
 from orchestrator.toolchain.conda import conda_package, install_once
 

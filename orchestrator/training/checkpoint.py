@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from orchestrator.errors import UserError
-from orchestrator.user_files import read_text
+from orchestrator.inputs.user_files import read_text
 from policies.learning.weights import Weights
 
 _MAX_FILE_BYTES = 2_000_000

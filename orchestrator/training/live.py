@@ -11,7 +11,7 @@ from orchestrator.errors import LostError
 from orchestrator.experiment import Experiment, Ticket
 from orchestrator.heats import Heats
 from orchestrator.landscape import Landscape, Point
-from orchestrator.results import Result
+from orchestrator.store.results import Result
 from orchestrator.training.simulated import Casting
 from policies.learning.learner import Pupil
 from policies.protocol import Action, Briefing, Observation, Policy

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from orchestrator.experiment import Experiment, Mode
-from orchestrator.options import ANY_CASE, UserPath, folder_of
-from orchestrator.seeds import SEED_SETS, Seed, expand_seeds
-from orchestrator.setup import BackendName, Setup
+from orchestrator.inputs.options import ANY_CASE, UserPath, folder_of
+from orchestrator.inputs.seeds import SEED_SETS, Seed, expand_seeds
+from orchestrator.inputs.setup import BackendName, Setup
 from policies.learning.learner import Recipe
 
 RING_PLACES = 1_000

@@ -9,10 +9,10 @@ import numpy as np
 
 from biome.names import NAMES
 from biome.sight import AtlasLookout
-from orchestrator.actions import waypoints_of
+from orchestrator.bots.actions import waypoints_of
+from orchestrator.bots.view import SightView, View
 from orchestrator.experiment import Experiment, Ticket
 from orchestrator.landscape import open_landscape
-from orchestrator.view import SightView, View
 from policies.compass import DIRECTIONS
 from policies.learning.learner import Pupil
 from policies.protocol import Action, Briefing, Hop, Observation, Policy

@@ -6,11 +6,11 @@ import pytest
 import pytest_asyncio
 
 from biome.terrain.flat import Fill, FlatTerrain, Patch
+from orchestrator.bots.view import View
 from orchestrator.episode import Episode
 from orchestrator.experiment import Experiment, Ticket
 from orchestrator.fleet import Fleet
 from orchestrator.hosting.roster import hosted
-from orchestrator.view import View
 from orchestrator.wire.bridge import Waypoint
 from orchestrator.wire.server import GetEntities, GetPlayer
 from tests.support.stack import body_on

@@ -3,7 +3,7 @@
 import psutil
 import pytest
 
-from orchestrator import bot
+from orchestrator.bots import bot
 from orchestrator.errors import UserError
 from tests.support.fake_fleet import FakeFleet, events_of
 

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from orchestrator import capacity
+from orchestrator.supervision import capacity
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from orchestrator.bots.crew import LiveBot
 from orchestrator.cli import main
-from orchestrator.crew import LiveBot
 from orchestrator.errors import LostError
 
 PLAN = """{"tasks": [
@@ -88,7 +88,7 @@ def test_a_lost_bot_fails_its_task_and_the_earlier_results_are_kept(do, monkeypa
 def test_bad_input_is_refused_in_one_line_before_a_server_starts(
     do, monkeypatch, text, flags, complaint
 ):
-    monkeypatch.delattr("orchestrator.crew.find_site")
+    monkeypatch.delattr("orchestrator.bots.crew.find_site")
     status, out, err = do(text, *flags)
 
     assert (status, out, err.count("\n")) == (1, "", 1)

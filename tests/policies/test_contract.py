@@ -10,11 +10,11 @@ import pytest
 from biome.names import IDS
 from biome.terrain.flat import FlatTerrain, Patch
 from biome.world import World
-from orchestrator.actions import checked_action
+from orchestrator.bots.actions import checked_action
+from orchestrator.bots.view import View
 from orchestrator.episode import Episode
 from orchestrator.experiment import Experiment, Ticket
 from orchestrator.hosting.local import LocalHost
-from orchestrator.view import View
 from policies.compass import DIRECTIONS, offset
 from policies.protocol import Settings
 from policies.table import BUILT_IN

@@ -8,7 +8,7 @@ import pytest
 from biome import World
 from biome.names import IDS
 from biome.terrain.flat import FlatTerrain, Patch
-from orchestrator.actions import waypoints_of
+from orchestrator.bots.actions import waypoints_of
 from policies.novelty import summarise_wedges
 from policies.protocol import Hop, Settings, Waypoints
 from policies.simulator.delays import Delays

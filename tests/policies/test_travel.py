@@ -9,9 +9,9 @@ from biome.terrain.flat import FlatTerrain
 from biome.world import World
 from orchestrator.errors import UserError
 from orchestrator.experiment import Experiment, Ticket
-from orchestrator.results import Result
 from orchestrator.store.files import MANIFEST
 from orchestrator.store.reader import Manifest
+from orchestrator.store.results import Result
 from policies import travel
 from policies.travel import Profile, TravelModel, at_top_speed, on_foot, profile
 

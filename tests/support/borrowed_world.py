@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, suppress
 
 from biome.names import NAMES
 from orchestrator.errors import LostError
-from orchestrator.setup import Setup
+from orchestrator.inputs.setup import Setup
 from orchestrator.supervision.console import WorldConsole
 from orchestrator.wire.server import CloseWorld, OpenWorld
 

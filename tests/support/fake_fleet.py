@@ -7,13 +7,13 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from orchestrator.backends.live import LiveBackend
-from orchestrator.bridge import launch_bridge
+from orchestrator.backends.venue import Venue
 from orchestrator.experiment import Experiment
 from orchestrator.fleet import Fleet
 from orchestrator.run import Run
 from orchestrator.store.files import EVENTS
 from orchestrator.store.reader import read_results
-from orchestrator.venue import Venue
+from orchestrator.supervision.bridge import launch_bridge
 
 
 class Serverless(LiveBackend):

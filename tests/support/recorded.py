@@ -1,8 +1,8 @@
 """Run folders with chosen scores, written without playing."""
 
 from orchestrator.experiment import Experiment, Ticket
-from orchestrator.results import Result
 from orchestrator.store.files import EPISODES
+from orchestrator.store.results import Result
 from orchestrator.store.writer import create_run
 
 

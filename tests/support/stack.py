@@ -3,8 +3,8 @@
 import uuid
 from contextlib import asynccontextmanager
 
+from orchestrator.inputs.setup import Setup
 from orchestrator.landscape import Landscape
-from orchestrator.setup import Setup
 
 
 def landscape_of(terrain):

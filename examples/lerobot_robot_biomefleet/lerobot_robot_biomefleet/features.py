@@ -9,7 +9,7 @@ from typing import Any
 from orchestrator.chassis import Action, Obs
 from orchestrator.chassis.arguments import numbers
 from orchestrator.chassis.joints import JOINTS
-from orchestrator.options import suggest
+from orchestrator.inputs.options import suggest
 
 CAMERA = "eyes"
 STATE_KEYS = (*(f"{joint}.pos" for joint in JOINTS), "gripper.pos")

@@ -16,17 +16,17 @@ from orchestrator.backends.foreign import ForeignVenue, console_for
 from orchestrator.backends.live import LiveBackend
 from orchestrator.backends.paper.install import Installation, install_paper
 from orchestrator.backends.paper.server import PaperServer, launch_paper
-from orchestrator.bot import Bot
-from orchestrator.capacity import usable_memory_bytes
+from orchestrator.backends.venue import Venue
+from orchestrator.bots.bot import Bot
 from orchestrator.errors import LostError, UserError
 from orchestrator.events import Logger
 from orchestrator.experiment import Ticket
 from orchestrator.fleet import Fleet
+from orchestrator.inputs.setup import Setup
 from orchestrator.landscape import Landscape, Point
-from orchestrator.setup import Setup
+from orchestrator.supervision.capacity import usable_memory_bytes
 from orchestrator.supervision.child import Child
 from orchestrator.supervision.pool import Pool
-from orchestrator.venue import Venue
 
 _MB = 2**20
 _BESIDE_HEAP_MB = 1_024

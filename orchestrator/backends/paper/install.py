@@ -11,7 +11,7 @@ from orchestrator.backends.paper.transcript import transcribing
 from orchestrator.errors import UserError
 from orchestrator.events import Logger
 from orchestrator.home import cache_folder
-from orchestrator.setup import Setup
+from orchestrator.inputs.setup import Setup
 from orchestrator.supervision.child import spawn
 from orchestrator.toolchain.conda import install_once
 from orchestrator.toolchain.java import Java, find_java

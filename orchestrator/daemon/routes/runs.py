@@ -11,10 +11,10 @@ from orchestrator.daemon.routes.query import filter_of, whole_number
 from orchestrator.daemon.service import SERVICE
 from orchestrator.errors import UserError
 from orchestrator.report.formats import Report
-from orchestrator.results import Result
 from orchestrator.store.files import EPISODES
 from orchestrator.store.follow import Filter
 from orchestrator.store.reader import read_manifest, read_results
+from orchestrator.store.results import Result
 
 _MOST_EPISODES = 1_000
 _TYPES = {

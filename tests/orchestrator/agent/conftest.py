@@ -6,9 +6,9 @@ import pytest_asyncio
 from orchestrator.agent.means import open_means
 from orchestrator.agent.options import ModelOptions
 from orchestrator.agent.trials import ground
-from orchestrator.crew import open_crew
+from orchestrator.bots.crew import open_crew
 from orchestrator.fleet import Fleet
-from orchestrator.setup import Setup
+from orchestrator.inputs.setup import Setup
 from policies.agent.agent import Agent
 from tests.support.scripted_model import scripted_model
 from tests.support.stack import landscape_of

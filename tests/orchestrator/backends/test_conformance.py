@@ -9,7 +9,7 @@ from orchestrator.cli import main
 from orchestrator.conformance import travel
 from orchestrator.conformance.stage import Stage
 from orchestrator.conformance.suite import CHECKS, run_checks
-from orchestrator.setup import Setup
+from orchestrator.inputs.setup import Setup
 
 
 @pytest.fixture

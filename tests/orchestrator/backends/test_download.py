@@ -13,7 +13,7 @@ from orchestrator.backends.paper import download
 from orchestrator.backends.paper.install import install_paper
 from orchestrator.errors import UserError
 from orchestrator.events import Events
-from orchestrator.setup import Setup
+from orchestrator.inputs.setup import Setup
 
 LOG = Events().log
 

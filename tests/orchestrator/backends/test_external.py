@@ -11,13 +11,13 @@ import psutil
 import pytest
 
 from orchestrator.backends import external
-from orchestrator.backends.address import Address
 from orchestrator.backends.rcon import RconConsole, read_password, tried
 from orchestrator.conformance.arrival import visit
 from orchestrator.errors import LostError, UserError
 from orchestrator.experiment import Experiment
+from orchestrator.inputs.address import Address
+from orchestrator.inputs.setup import Setup
 from orchestrator.run import Run
-from orchestrator.setup import Setup
 from orchestrator.store.reader import read_results
 from orchestrator.supervision.child import spawn
 from tests.support.borrowed_world import borrowed_world, listening, rcon_server

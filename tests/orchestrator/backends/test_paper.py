@@ -18,9 +18,9 @@ from orchestrator.errors import UserError
 from orchestrator.events import Events
 from orchestrator.experiment import Experiment
 from orchestrator.fleet import Fleet
+from orchestrator.inputs.setup import Setup
 from orchestrator.landscape import Landscape
 from orchestrator.run import Run
-from orchestrator.setup import Setup
 from orchestrator.store.reader import read_results
 from orchestrator.supervision import pool
 from orchestrator.toolchain.java import find_java
@@ -161,7 +161,7 @@ async def test_a_killed_daemon_leaves_no_jvm_and_its_world_is_swept_away(fleet, 
         "import asyncio, sys\n"
         "from orchestrator.backends.paper import install, server\n"
         "from orchestrator.events import Events\n"
-        "from orchestrator.setup import Setup\n"
+        "from orchestrator.inputs.setup import Setup\n"
         "async def main(log):\n"
         "    setup = Setup(backend='paper', accept_eula=True, paper_jar=sys.argv[1])\n"
         "    paper = await install.install_paper(setup, log)\n"

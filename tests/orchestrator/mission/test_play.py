@@ -15,10 +15,10 @@ import pytest
 import orchestrator.mission as malmo
 from orchestrator.background import Background
 from orchestrator.cli import main
+from orchestrator.inputs.setup import Setup
 from orchestrator.mission import AgentHost, MissionException, MissionSpec
 from orchestrator.mission.document import VEREYA
 from orchestrator.mission.drawing import EMBEDDED_MOBS
-from orchestrator.setup import Setup
 from tests.support.borrowed_world import borrowed_world, rcon_server
 from tests.support.missions import agent, do, earned, seen, start, xml
 

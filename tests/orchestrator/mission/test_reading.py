@@ -5,12 +5,12 @@ import json
 import pytest
 
 from orchestrator.cli import main
+from orchestrator.inputs.setup import Setup
 from orchestrator.mission import AgentHost, MissionException, MissionSpec
 from orchestrator.mission.catalogue import load_catalogue
 from orchestrator.mission.document import VEREYA
 from orchestrator.mission.drawing import volume
 from orchestrator.mission.scenario import Scenario
-from orchestrator.setup import Setup
 from tests.support.missions import agent, xml
 
 

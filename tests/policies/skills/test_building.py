@@ -9,9 +9,9 @@ import pytest_asyncio
 
 from benchmarks.building import audit
 from biome.terrain.flat import Fill, FlatTerrain
-from orchestrator.crew import open_crew
+from orchestrator.bots.crew import open_crew
 from orchestrator.fleet import Fleet
-from orchestrator.setup import Setup
+from orchestrator.inputs.setup import Setup
 from orchestrator.wire.server import GetPlacements
 from policies.skills.plan import read_task
 from policies.skills.skill import perform

@@ -7,10 +7,10 @@ import pytest
 import pytest_asyncio
 
 from biome.terrain.flat import Fill, FlatTerrain
-from orchestrator.crew import open_crew
+from orchestrator.bots.crew import open_crew
 from orchestrator.errors import LostError
 from orchestrator.fleet import Fleet
-from orchestrator.setup import Setup
+from orchestrator.inputs.setup import Setup
 from orchestrator.wire.server import GetBlocks, GetBox, GetEntities, GetPlayer
 from orchestrator.wire.skills import Heard, Say
 from policies.skills.plan import read_task

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from orchestrator.bot import Bot
+from orchestrator.bots.bot import Bot
 from orchestrator.events import Logger
 from orchestrator.fleet import Fleet
 from orchestrator.home import cache_folder

@@ -5,13 +5,13 @@ from contextlib import asynccontextmanager
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
-from orchestrator.body import BridgeBody
-from orchestrator.bot import Bot
-from orchestrator.bridge import Bridge
+from orchestrator.bots.body import BridgeBody
+from orchestrator.bots.bot import Bot
 from orchestrator.events import Logger
+from orchestrator.inputs.setup import Setup
 from orchestrator.landscape import Point
 from orchestrator.rules import GAME_RULES, KIT
-from orchestrator.setup import Setup
+from orchestrator.supervision.bridge import Bridge
 from orchestrator.supervision.child import Child
 from orchestrator.supervision.console import Console
 from orchestrator.supervision.peer import Peer

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from orchestrator.backends.address import parse_address, parse_names
-from orchestrator.options import ANY_CASE, Options, UserPath
+from orchestrator.inputs.address import parse_address, parse_names
+from orchestrator.inputs.options import ANY_CASE, Options, UserPath
 from orchestrator.wire.bridge import Mover
 
 BackendName = Literal["embedded", "paper", "external", "sim"]

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from orchestrator.bridge import Bridge
 from orchestrator.errors import LostError
+from orchestrator.supervision.bridge import Bridge
 from orchestrator.supervision.child import Child
 from orchestrator.wire.channel import CallError, first_problem, wire_name
 from orchestrator.wire.message import Call, Message, ReplyT

@@ -5,14 +5,14 @@ from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
-from orchestrator.body import BridgeBody
+from orchestrator.backends.venue import GAME_VERSION, Venue
+from orchestrator.bots.body import BridgeBody
+from orchestrator.bots.sites import find_site
 from orchestrator.errors import UserError
 from orchestrator.events import Logger
 from orchestrator.fleet import Fleet
+from orchestrator.inputs.setup import Setup
 from orchestrator.landscape import Landscape, Point
-from orchestrator.setup import Setup
-from orchestrator.sites import find_site
-from orchestrator.venue import GAME_VERSION, Venue
 from orchestrator.wire import skills as wire
 from orchestrator.wire.bridge import Position
 from orchestrator.wire.channel import CallError

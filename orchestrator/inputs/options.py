@@ -18,7 +18,7 @@ from pydantic import (
 )
 
 from orchestrator.errors import UserError
-from orchestrator.user_files import expanded
+from orchestrator.inputs.user_files import expanded
 
 
 def folder_of(info: ValidationInfo) -> Path:

@@ -5,9 +5,9 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict
 
 from orchestrator.experiment import Experiment, Mode, Ticket
+from orchestrator.inputs.seeds import Seed
+from orchestrator.inputs.setup import BackendName
 from orchestrator.metrics import TrailPoint
-from orchestrator.seeds import Seed
-from orchestrator.setup import BackendName
 from orchestrator.wire.bridge import Discovery, Mover
 
 Termination = Literal["budget", "died", "failed"]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from orchestrator.bot import Bot
+from orchestrator.bots.bot import Bot
 from orchestrator.events import Logger
 from orchestrator.metrics import TrailPoint
 from orchestrator.wire.boats import Voyage

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from orchestrator.errors import UserError
-from orchestrator.user_files import expanded, read_text
+from orchestrator.inputs.user_files import expanded, read_text
 from policies.learning.weights import SHAPES, Weights, parse_weights, shipped
 
 _MAX_FILE_BYTES = 4_000_000

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from orchestrator.errors import UserError
-from orchestrator.options import ANY_CASE
-from orchestrator.seeds import Seed
-from orchestrator.setup import Setup
+from orchestrator.inputs.options import ANY_CASE
+from orchestrator.inputs.seeds import Seed
+from orchestrator.inputs.setup import Setup
 from policies.skills.lore import Lore, known_name
 
 if TYPE_CHECKING:
-    from orchestrator.crew import Crew
+    from orchestrator.bots.crew import Crew
     from orchestrator.fleet import Fleet
 
 MAX_BOTS = 32
@@ -61,7 +61,7 @@ class Outing(Setup):
 
     @asynccontextmanager
     async def open(self, fleet: "Fleet", lore: Lore) -> AsyncIterator["Crew"]:
-        from orchestrator.crew import open_crew
+        from orchestrator.bots.crew import open_crew
 
         kit, mobs = self.kit_in(lore), self.mobs_in(lore)
         async with open_crew(fleet, self, self.bots, seed=self.seed, kit=kit) as crew:

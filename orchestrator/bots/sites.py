@@ -6,9 +6,9 @@ from typing import NamedTuple
 from orchestrator.backends.live import LiveBackend
 from orchestrator.errors import UserError
 from orchestrator.fleet import Fleet
+from orchestrator.inputs.seeds import DEFAULT_SEED
+from orchestrator.inputs.setup import Setup
 from orchestrator.landscape import Landscape, Point
-from orchestrator.seeds import DEFAULT_SEED
-from orchestrator.setup import Setup
 
 
 class Site(NamedTuple):

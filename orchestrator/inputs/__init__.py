@@ -1,0 +1,1 @@
+"""What users type and save: options, seeds, addresses, files and keys."""
