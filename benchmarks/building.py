@@ -33,8 +33,6 @@ from policies.skills.job import Progress
 from policies.skills.plan import read_task
 from policies.skills.skill import perform
 
-SCAFFOLDING = {"dirt": 64}
-
 
 class Audit(NamedTuple):
     built: Built
@@ -115,7 +113,7 @@ async def measure(args: argparse.Namespace) -> int:
             {"action": "build", "parameters": parameters}, await lore_for(fleet)
         ).skill
         assert isinstance(skill, Build)
-        kit = skill.blueprint.materials() + Counter(SCAFFOLDING)
+        kit = skill.blueprint.materials() + Counter(dirt=max(64, 2 * skill.blueprint.size[1]))
         for place in args.seeds.split(","):
             flat, first_ticks = FlatTerrain(), 0
             seed, land = (

@@ -1,21 +1,25 @@
 """Bots that share a world and take orders, on any live backend."""
 
 import asyncio
-from collections.abc import AsyncIterator, Collection, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from collections import Counter
+from collections.abc import AsyncIterator, Collection, Iterator, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
 
 from orchestrator.backends.venue import GAME_VERSION, Venue
 from orchestrator.bots.body import BridgeBody
 from orchestrator.bots.sites import find_site
-from orchestrator.errors import UserError
+from orchestrator.errors import LostError, UserError
 from orchestrator.events import Logger
 from orchestrator.fleet import Fleet
 from orchestrator.inputs.setup import Setup
 from orchestrator.landscape import Landscape, Point
+from orchestrator.supervision.console import Console
 from orchestrator.wire import skills as wire
 from orchestrator.wire.bridge import Position
-from orchestrator.wire.channel import CallError
+from orchestrator.wire.message import Call, ReplyT
+from policies.skills.job import HaltedError
+from policies.skills.loads import first_load
 from policies.skills.lore import Lore, load_lore
 from policies.skills.primitives import Cell, Primitive
 from policies.skills.protocol import Acted, Entity, Found, State
@@ -25,16 +29,21 @@ _SPACING_BLOCKS = 2
 _ROW_BOTS = 4
 
 
+class BotLostError(LostError, HaltedError):
+    """To a skill, a bot that is lost is as one that has died: the others go on."""
+
+
 class LiveBot:
     """`policies.skills.protocol.Bot`, through a bridge."""
 
-    def __init__(self, body: BridgeBody, lore: Lore, state: State) -> None:
+    def __init__(self, body: BridgeBody, lore: Lore, state: State, console: Console | None) -> None:
         self.body = body
         """Its trail, and `body.bot.listen(wire.skills.Heard, ...)` for chat."""
         self.name = body.bot.name
         self.lore = lore
         self.state = state
-        self._call = body.bot.call
+        self.store: Counter[str] = Counter()
+        self._console = console
         self._attendants = 0
 
     @asynccontextmanager
@@ -42,12 +51,33 @@ class LiveBot:
         self._attendants += 1
         try:
             if self._attendants == 1:
-                await self._call(wire.Attend(bot=self.name, attended=True))
+                # A bot that is lost finds that out with its next call.
+                with suppress(LostError):
+                    await self._call(wire.Attend(bot=self.name, attended=True))
             yield
         finally:
             self._attendants -= 1
             if not self._attendants:
                 await self.body.bot.bridge.tell(wire.Attend(bot=self.name, attended=False))
+
+    async def take_kit(self, kit: Mapping[str, int]) -> None:
+        if unknown := kit.keys() - self.lore.items.keys():
+            raise UserError(f"the server's version has no {min(unknown)}; leave it out of the kit")
+        self.store.update(kit)
+        await self.restock(first_load(kit, self.lore))
+
+    async def restock(self, changes: Mapping[str, int]) -> None:
+        assert self._console, "only a bot that was given a kit has a store"
+        commands = (
+            f"{'give' if count > 0 else 'clear'} {self.name} minecraft:{item} {abs(count)}"
+            for item, count in sorted(changes.items(), key=lambda change: change[1])
+            if count
+        )
+        with _as_lost_bot():
+            await self._console.run(*commands)
+        await self.catch_up()
+        self.store.subtract(changes)
+        self.store = +self.store
 
     async def act(self, action: Primitive, limit_ticks: int) -> Acted:
         request = wire.Perform(bot=self.name, action=action, limit_ticks=limit_ticks)
@@ -76,6 +106,18 @@ class LiveBot:
     async def entities(self, radius: float) -> list[Entity]:
         return (await self._call(wire.ListEntities(bot=self.name, radius=radius))).entities
 
+    async def _call(self, request: Call[ReplyT]) -> ReplyT:
+        with _as_lost_bot():
+            return await self.body.bot.call(request)
+
+
+@contextmanager
+def _as_lost_bot() -> Iterator[None]:
+    try:
+        yield
+    except LostError as error:
+        raise BotLostError(str(error)) from error
+
 
 @dataclass
 class Crew:
@@ -95,16 +137,19 @@ class Crew:
     async def member(
         self, index: int, start: Point | Position, kit: Mapping[str, int], log: Logger
     ) -> AsyncIterator[LiveBot]:
-        """One of the venue's players, in place with nothing but the kit."""
+        """One of the venue's players, in place with nothing but the kit. The rest of one that
+        does not fit its inventory is its store."""
         async with AsyncExitStack() as session:
             async with self._held():
                 bot = await session.enter_async_context(self.venue.bot(index, log))
-                at = await self.venue.place(bot, start, kit)
+                at = await self.venue.place(bot, start, {})
                 if kit and at is None:
                     raise UserError("a kit needs the server's console; give --rcon-password-file")
                 body = self.venue.embody(bot, log, rules_applied=at is not None)
                 await body.start(at, _ENDLESS_TICKS)
-                member = await enlist(self.fleet, body, self._name)
+                member = await enlist(self.fleet, body, self._name, self.venue.console)
+                if kit:
+                    await member.take_kit(kit)
             self.bots.append(member)
             session.callback(self.bots.remove, member)
             yield member
@@ -116,7 +161,7 @@ class Crew:
             await self.venue.console.run(*commands)
             for bot in self.bots:
                 # One that was kicked finds that out with its own next call.
-                with suppress(CallError):
+                with suppress(LostError):
                     await bot.catch_up()
 
     @asynccontextmanager
@@ -129,12 +174,14 @@ class Crew:
                 await bridge.tell(wire.Hold(crew=self._name, held=False))
 
 
-async def enlist(fleet: Fleet, body: BridgeBody, crew: str) -> LiveBot:
+async def enlist(
+    fleet: Fleet, body: BridgeBody, crew: str, console: Console | None = None
+) -> LiveBot:
     """Let a started body take orders. In lockstep, no tick of its world may be under way."""
     bot = body.bot
     version = (await bot.call(wire.Enlist(bot=bot.name, crew=crew))).version
     state = (await bot.call(wire.CatchUp(bot=bot.name))).state
-    return LiveBot(body, await lore_for(fleet, version), state)
+    return LiveBot(body, await lore_for(fleet, version), state, console)
 
 
 async def lore_for(fleet: Fleet, version: str = GAME_VERSION) -> Lore:

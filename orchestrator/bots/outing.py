@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 MAX_BOTS = 32
 MAX_MOBS = 64
-_SLOTS = 36
+MAX_KIT_COUNT = 1_000_000
 _SUMMONING_BLOCKS = 8
 _SUMMONING_HEIGHTS = sorted(range(-8, 9), key=abs)
 
@@ -30,7 +30,7 @@ Difficulty = Literal["peaceful", "easy", "normal", "hard"]
 class Outing(Setup):
     seed: Seed | None = Field(None, description="the world's seed; by default 1111")
     bots: int = Field(1, ge=1, le=MAX_BOTS, description="bots, which all take each task")
-    kit: str = Field("", description="what each starts with, such as stone_sword,dirt=64")
+    kit: str = Field("", description="what each is given, such as stone_sword,dirt=64")
     summon: str = Field("", description="mobs to put round them at midnight, such as zombie=3")
     difficulty: Annotated[Difficulty | None, ANY_CASE] = Field(
         None, description="peaceful, easy, normal or hard; by default peaceful, or normal with mobs"
@@ -48,9 +48,8 @@ class Outing(Setup):
 
     def kit_in(self, lore: Lore) -> dict[str, int]:
         kit = _counts("--kit", self.kit, lore.items, "item")
-        slots = sum(math.ceil(count / lore.items[item]) for item, count in kit.items())
-        if slots > _SLOTS:
-            raise UserError(f"--kit fills {slots:,} slots, and a player has {_SLOTS}")
+        if max(kit.values(), default=0) > MAX_KIT_COUNT:
+            raise UserError(f"--kit takes at most {MAX_KIT_COUNT:,} of an item")
         return kit
 
     def mobs_in(self, lore: Lore) -> dict[str, int]:

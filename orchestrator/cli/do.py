@@ -87,12 +87,12 @@ async def _carry_out(outing: Outing, document: object, file: Path) -> dict[str, 
                     # A bot that was lost is shown as it was last seen.
                     with suppress(LostError):
                         await bot.observe()
-                states = {bot.name: bot.state for bot in crew.bots}
+                bots = list(crew.bots)
     return {
         "ok": all(task["ok"] for task in tasks),
         "tasks": tasks,
-        "inventory": sum((Counter(state.inventory) for state in states.values()), Counter()),
-        "bots": {name: state.model_dump() for name, state in states.items()},
+        "inventory": sum((Counter(bot.state.inventory) for bot in bots), Counter()),
+        "bots": {bot.name: bot.state.model_dump() | {"store": bot.store} for bot in bots},
     }
 
 
@@ -102,18 +102,15 @@ async def _attempt(crew: "Crew", task: Task, *, skipped: bool) -> dict[str, Any]
     results = []
     reasons: list[str | None] = [_SKIPPED]
     if not skipped:
-        try:
-            results = await perform(
-                task.skill,
-                crew.bots,
-                deadline_s=task.deadline_s,
-                on_progress=lambda note: say(
-                    f"{note.tick / TICKS_PER_S:7.1f} s  {note.bot} {note.text}"
-                ),
-            )
-            reasons = [result.reason for result in results if not result.ok]
-        except LostError as error:
-            reasons = [str(error)]
+        results = await perform(
+            task.skill,
+            crew.bots,
+            deadline_s=task.deadline_s,
+            on_progress=lambda note: say(
+                f"{note.tick / TICKS_PER_S:7.1f} s  {note.bot} {note.text}"
+            ),
+        )
+        reasons = [result.reason for result in results if not result.ok]
     return {
         "action": task.skill.action,
         "parameters": task.skill.model_dump(mode="json", exclude_none=True),

@@ -1,7 +1,7 @@
 """The judge, who looks at a running script every 15 s of game time, and once more at its end."""
 
 from collections import deque
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 
 from policies.agent import prompts
@@ -81,6 +81,13 @@ class JudgedBot:
                 return acted.model_copy(update={"dug": dug, "placed": placed})
             if isinstance(action, Wait):
                 action = Wait(ticks=max(1, action.ticks - spent))
+
+    @property
+    def store(self) -> Mapping[str, int]:
+        return self._bot.store
+
+    async def restock(self, changes: Mapping[str, int]) -> None:
+        await self._bot.restock(changes)
 
     def attention(self) -> AbstractAsyncContextManager[None]:
         return self._bot.attention()

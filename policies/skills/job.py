@@ -32,7 +32,7 @@ class SkillError(Exception):
 
 
 class HaltedError(SkillError):
-    """The deadline has passed or the bot is dead, so there is no use in trying another way."""
+    """The deadline has passed, or the bot is dead or lost, so no other way is of any use."""
 
 
 class Progress(Record):

@@ -38,7 +38,7 @@ class Pathfind(Skill):
         try:
             await journey(job, Go(x=self.x, y=self.y, z=self.z, within=1))
         except SkillError as error:
-            raise SkillError(
+            raise type(error)(
                 f"{error}; stopped at {', '.join(map(str, job.bot.state.cell))}"
             ) from None
         state = job.bot.state

@@ -1,7 +1,7 @@
 """How a skill reaches a bot."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import Literal, Protocol
 
@@ -70,7 +70,7 @@ class Acted(Record):
 
 
 class Bot(Protocol):
-    """A method raises if the bot is lost: kicked, disconnected, or its process gone."""
+    """A method raises `job.HaltedError` if the bot is kicked or cut off, or its process gone."""
 
     @property
     def name(self) -> str: ...
@@ -81,6 +81,15 @@ class Bot(Protocol):
     @property
     def state(self) -> State:
         """As of the last `act` or `observe`."""
+        ...
+
+    @property
+    def store(self) -> Mapping[str, int]:
+        """What there is of its kit beyond the inventory."""
+        ...
+
+    async def restock(self, changes: Mapping[str, int]) -> None:
+        """Take so many of each item out of the store, or put them in where the count is below 0."""
         ...
 
     def attention(self) -> AbstractAsyncContextManager[None]:

@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar
 from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationInfo
 
 from policies.protocol import TICKS_PER_S
-from policies.skills.job import Job, Progress, SkillError, together
+from policies.skills.job import HaltedError, Job, Progress, SkillError, together
 from policies.skills.lore import Lore
 from policies.skills.primitives import Record
 from policies.skills.protocol import Bot
@@ -74,9 +74,13 @@ async def perform(
 ) -> list[Result]:
     """One result for each bot, or one in all for a team skill. Cancel the task to stop it."""
     limit_ticks = round((deadline_s or skill.usual_deadline_s()) * TICKS_PER_S)
-    jobs = [
-        Job(bot, (await bot.observe()).tick + limit_ticks, on_progress, commander) for bot in bots
-    ]
+    jobs, lost = [], set()
+    for bot in bots:
+        try:
+            await bot.observe()
+        except HaltedError:
+            lost.add(bot.name)
+        jobs.append(Job(bot, bot.state.tick + limit_ticks, on_progress, commander))
 
     async def run(job: Job) -> Result:
         value = reason = None
@@ -98,5 +102,6 @@ async def perform(
 
     if not skill.for_team:
         return await together(jobs, run)
-    jobs[0].team = jobs
-    return [await run(jobs[0])]
+    team = [job for job in jobs if job.bot.name not in lost] or jobs
+    team[0].team = team
+    return [await run(team[0])]

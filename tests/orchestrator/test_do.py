@@ -79,7 +79,7 @@ def test_a_lost_bot_fails_its_task_and_the_earlier_results_are_kept(do, monkeypa
         (" " * 1_000_001, [], "over the limit"),
         (PLAN, ["--kit", "drit=3"], "--kit: unknown item 'drit'; the nearest are dirt"),
         (PLAN, ["--kit", "dirt=0"], "write NAME or NAME=COUNT"),
-        (PLAN, ["--kit", "stone_sword=37"], "fills 37 slots"),
+        (PLAN, ["--kit", "dirt=1000001"], "at most 1,000,000"),
         (PLAN, ["--summon", "zombie=65"], "at most 64"),
         (PLAN, ["--summon", "zombie", "--difficulty", "peaceful"], "monsters vanish"),
     ],

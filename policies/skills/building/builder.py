@@ -1,22 +1,20 @@
 """One bot carrying out stints, and keeping the yard true to what it sees."""
 
 import itertools
-from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from collections.abc import Callable
 
 import numpy as np
 
 from policies.skills.building.matter import BARRED, FLOOR, SOLID
 from policies.skills.building.stints import Stint
 from policies.skills.building.yard import EDGE_BLOCKS, MARGIN_BLOCKS, NOBODY, Yard
-from policies.skills.job import HaltedError, Job, SkillError
+from policies.skills.job import HaltedError, Job
 from policies.skills.primitives import Cell, Dig, Go, Licence, Place, Primitive, Wait
 from policies.skills.protocol import Acted
 
-T = TypeVar("T")
-
 _ON_FOOT = Licence(dig=False, scaffolding=[])
 _STEP_TICKS = 40
+_EDIT_TICKS = 6_000
 _TRAVEL_TICKS = 400
 _TRAVEL_STINTS = 60
 _SIGHT_BLOCKS = 5
@@ -45,7 +43,7 @@ class Builder:
         return cell if 3 <= cell // yard.up < yard.shape[0] - 3 else None
 
     async def wait(self, ticks: int) -> None:
-        await self._attempt(Wait(ticks=ticks), ticks + 1)
+        await self.job.attempt(Wait(ticks=ticks), ticks + 1)
 
     async def carry_out(self, stint: Stint, scaffolding: list[str]) -> None:
         yard = self._yard
@@ -129,7 +127,7 @@ class Builder:
         x, y, z = (np.arange(a, b) for a, b in zip(low, end, strict=True))
         cells = (y[:, None, None] * yard.up + z[:, None] * yard.size[0] + x).ravel()
         corner, size = tuple((low + yard.low).tolist()), (len(x), len(y), len(z))
-        blocks = (await self._heard(yard.glossary.read(self.job.bot, corner, size))).ravel()
+        blocks = (await yard.glossary.read(self.job.bot, corner, size)).ravel()
         news = (blocks != yard.blocks[cells]) & (blocks != yard.glossary.numbers[None])
         news &= np.isin(yard.claims[cells], (NOBODY, self.number))
         stale = self._now - _NEWS_TICKS
@@ -150,7 +148,7 @@ class Builder:
         return done
 
     async def _edit(self, cell: int, action: Primitive, leaves: str) -> bool:
-        acted = await self._attempt(action)
+        acted = await self.job.attempt(action, _EDIT_TICKS)
         if acted.outcome == "done":
             self._record(cell, leaves)
         else:
@@ -164,7 +162,7 @@ class Builder:
 
     async def _walk(self, go: Go, limit_ticks: int, owner: int) -> Acted:
         yard = self._yard
-        acted = await self._attempt(go, limit_ticks)
+        acted = await self.job.attempt(go, limit_ticks)
         for at in acted.placed:
             # What fills a pit on the way to the site stays, as after any walk.
             on_site = owner != NOBODY or at[1] >= yard.corner[1]
@@ -193,16 +191,3 @@ class Builder:
     def _note_scaffold(self, cell: int, owner: int) -> None:
         self._yard.scaffolds[cell] = owner
         self.scaffolded += 1
-
-    async def _attempt(self, action: Primitive, limit_ticks: int = 6_000) -> Acted:
-        return await self._heard(self.job.attempt(action, limit_ticks))
-
-    @staticmethod
-    async def _heard(call: Awaitable[T]) -> T:
-        """A bot that is kicked or cut off is as lost to the team as a dead one."""
-        try:
-            return await call
-        except SkillError:
-            raise
-        except Exception as error:
-            raise HaltedError(str(error)) from error

@@ -7,18 +7,48 @@ from collections.abc import Mapping, Sequence
 from policies.skills.building.blueprint import FALLING
 from policies.skills.building.matter import FLOOR, matter_of
 from policies.skills.job import Job, SkillError, together
+from policies.skills.loads import LOAD_SLOTS, load_of, slots_for
 from policies.skills.primitives import Licence
 from policies.skills.supply import obtain
 
 _REACHED_LAYERS = 6
 _USUAL_SCAFFOLDING = Licence().scaffolding
-_LOAD_SLOTS = 28
+_GATHERED_SLOTS = 28
 """The rest of an inventory is for tools and what is dug on the way."""
+_PILLAR_SLOTS = 4
+_LOW_COUNT = 256
+"""Half of it lasts for any one stint."""
 _ROUNDS = 4
 
 
 def carried(team: Sequence[Job]) -> Counter[str]:
-    return sum((Counter(job.bot.state.inventory) for job in team), Counter[str]())
+    """In inventories and in stores."""
+    items: Counter[str] = Counter()
+    for job in team:
+        items.update(job.bot.state.inventory)
+        items.update(job.bot.store)
+    return items
+
+
+async def restock(job: Job, due: Mapping[str, int], height: int) -> bool:
+    """If the bot runs low on what is due, the first by choice, swap its load for a fresh one from
+    its store. Says whether it did."""
+    bot, owned = job.bot, carried([job])
+    lore, inventory = bot.lore, bot.state.inventory
+    load = Counter({i: n for i, n in inventory.items() if lore.items[i] == 1 or i in lore.foods})
+    for item in load.keys() & due.keys():
+        del load[item]
+    pillar = {
+        item: min(owned[item], 2 * height) for item in _USUAL_SCAFFOLDING if not due.get(item)
+    }
+    load += load_of(pillar, _PILLAR_SLOTS, lore)
+    wanted = {item: min(count, owned[item]) for item, count in due.items()}
+    load += load_of(wanted, max(1, LOAD_SLOTS - slots_for(load, lore)), lore)
+    if all(2 * job.count(item) >= min(count, _LOW_COUNT) for item, count in load.items()):
+        return False
+    load.subtract(inventory)
+    await bot.restock(load)
+    return True
 
 
 def scaffolding(job: Job, team: Sequence[Job], needed: Counter[str]) -> dict[str, int]:
@@ -31,7 +61,8 @@ def scaffolding(job: Job, team: Sequence[Job], needed: Counter[str]) -> dict[str
             item in lore.blocks and matter_of(item, lore) & FLOOR and not FALLING.fullmatch(item)
         )
         if plain and job.count(item) and spare[item]:
-            shares[item] = job.count(item) * spare[item] // (spare[item] + needed[item])
+            share = carried([job])[item] * spare[item] // (spare[item] + needed[item])
+            shares[item] = min(share, job.count(item))
     return {item: share for item, share in shares.items() if share}
 
 
@@ -50,11 +81,10 @@ def listed(items: Mapping[str, int]) -> str:
 
 async def gather(team: Sequence[Job], needed: Counter[str], height: int) -> None:
     """Share out the getting of what is missing. Getting one item may use up another."""
-    stacks = team[0].bot.lore.items
-    slots = sum(math.ceil(count / stacks[item]) for item, count in needed.items())
-    if slots > _LOAD_SLOTS * len(team):
-        bots = math.ceil(slots / _LOAD_SLOTS)
-        raise SkillError(f"gathering {listed(needed)} takes {bots} bots to carry it")
+    to_carry = needed - sum((Counter(job.bot.store) for job in team), Counter[str]())
+    bots = math.ceil(slots_for(to_carry, team[0].bot.lore) / _GATHERED_SLOTS)
+    if bots > len(team):
+        raise SkillError(f"gathering {listed(to_carry)} takes {bots} bots to carry it")
     for _ in range(_ROUNDS):
         if not (short := missing(team, needed, height)):
             return

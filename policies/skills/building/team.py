@@ -9,7 +9,7 @@ import numpy as np
 from policies.skills.building.builder import Builder
 from policies.skills.building.routes import Routes
 from policies.skills.building.stints import Chooser, Stint
-from policies.skills.building.supplies import scaffolding
+from policies.skills.building.supplies import restock, scaffolding
 from policies.skills.building.yard import MARGIN_BLOCKS, NOBODY, QUADRANTS, Yard
 from policies.skills.job import HaltedError, Job, together
 
@@ -108,6 +108,9 @@ class Team:
         yard, me, feet = self._yard, builder.number, builder.feet
         if feet is None:
             return None
+        if builder.job.bot.store and await restock(builder.job, yard.due(), yard.blueprint.size[1]):
+            # How long the console took must not decide which bot claims first.
+            await builder.wait(1)
         digging, filling = yard.openings(me)
         routes = Routes(yard, me, feet, int(np.flatnonzero(digging | filling).max(initial=0)))
         if not (path_out := routes.out_from([feet])):

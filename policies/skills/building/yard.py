@@ -24,6 +24,7 @@ NOBODY = -1
 QUADRANTS = 4
 MAX_STRIKES = 6
 _THICK_BLOCKS = 7
+_DUE_CELLS = 16_384
 _MAX_PROP_CELLS = 20_000
 
 
@@ -88,6 +89,14 @@ class Yard:
 
     def materials(self) -> Counter[str]:
         return self.blueprint.materials(self.plan[self.lacking()])
+
+    def due(self) -> Counter[str]:
+        """The materials of the lowest cells that lack them, the lowest first."""
+        kinds = self.plan[np.flatnonzero(self.lacking())[:_DUE_CELLS]]
+        counts = self.blueprint.materials(kinds)
+        firsts = np.sort(np.unique(kinds, return_index=True)[1])
+        items = (str(self.blueprint.pieces[kind].item) for kind in kinds[firsts])
+        return Counter({item: counts[item] for item in items})
 
     def obstacles(self) -> Mask:
         """What stands where something else should. Water is built into, and not dug."""
