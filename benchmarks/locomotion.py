@@ -18,10 +18,10 @@ from benchmarks.courses import ARRIVAL_BLOCKS, COLUMNS, Course, read_courses
 from orchestrator.backends.embedded import Embedded
 from orchestrator.errors import LostError, UserError, first_of
 from orchestrator.fleet import Fleet
-from orchestrator.inputs.setup import Setup
+from orchestrator.inputs.setup import Mover, Setup
 from orchestrator.landscape import Landscape, open_landscape
 from orchestrator.rules import limit_ticks
-from orchestrator.wire.bridge import Mover, Position, Waypoint
+from orchestrator.wire.bridge import Position, Waypoint
 from policies.protocol import TICKS_PER_S
 
 HOP_BLOCKS: dict[Mover, float] = {"runner": math.inf, "pathfinder": 50}

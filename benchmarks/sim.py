@@ -82,9 +82,7 @@ async def _simulated(fleet: Fleet, live: Experiment, tickets: Sequence[Ticket]) 
             raise UserError(f"{result.policy} failed on the simulator: {result.error}")
         results.append(result)
 
-    admitting = asyncio.Event()
-    admitting.set()
-    await Heats(experiment, fleet.backend(experiment), fleet.log, record, admitting).play(tickets)
+    await Heats(experiment, fleet.backend(experiment), fleet.log, record).play(tickets)
     return results
 
 

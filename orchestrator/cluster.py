@@ -16,14 +16,17 @@ from ray.exceptions import RayError, RayTaskError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from orchestrator.errors import UserError, first_of
-from orchestrator.events import Event, Events
+from orchestrator.events import Event, Events, Logger
 from orchestrator.experiment import Experiment, Ticket
 from orchestrator.fleet import Fleet
 from orchestrator.heats import Heats
+from orchestrator.store.provenance import check_alike, save_version, software_versions
 from orchestrator.store.results import Result
 
 _CONNECT_TIMEOUT_S = 5
 _BATCH_S = 0.05
+QUIET_S = 10.0
+"""With no episode under way for so long, the user is told what the run waits for."""
 
 News = list[Event | Result]
 
@@ -36,6 +39,8 @@ class Ledger:
         self._arrived = asyncio.Event()
         self._playing: set[Ticket] = set()
         self._finished: set[Ticket] = set()
+        self._claimed: set[Ticket] = set()
+        self._held = False
 
     async def claim(self, tickets: Sequence[Ticket]) -> list[Ticket]:
         events = Events()
@@ -43,7 +48,17 @@ class Ledger:
             for ticket in self._playing.intersection(tickets):
                 events.log.warning("episode_lost", **ticket.fields(), reason="its node was lost")
         self._playing.difference_update(tickets)
+        self._claimed.update(tickets)
         return [ticket for ticket in tickets if ticket not in self._finished]
+
+    async def hold(self) -> None:
+        self._held = True
+
+    async def held(self) -> bool:
+        return self._held
+
+    async def idle(self) -> bool:
+        return self._claimed <= self._finished
 
     async def put(self, news: News) -> None:
         for item in news:
@@ -64,7 +79,26 @@ class Ledger:
         return news
 
 
-def play_share(experiment: Experiment, tickets: Sequence[Ticket], cores: int, ledger: Any) -> None:
+class _WorkerFleet(Fleet):
+    """It drains when the driver does."""
+
+    def __init__(self, cores: int, ledger: Any) -> None:
+        super().__init__(cores)
+        self._ledger = ledger
+
+    async def admit(self) -> None:
+        if await self._ledger.held.remote():
+            self.draining.set()
+        await super().admit()
+
+
+def play_share(
+    experiment: Experiment,
+    versions: dict[str, str],
+    tickets: Sequence[Ticket],
+    cores: int,
+    ledger: Any,
+) -> None:
     """The task: the same orchestrator, on the cores that Ray gave it."""
     news: News = []
 
@@ -77,11 +111,12 @@ def play_share(experiment: Experiment, tickets: Sequence[Ticket], cores: int, le
             await ledger.put.remote(batch)
 
     async def play() -> None:
-        async with Fleet(cores) as fleet:
+        check_alike(versions, software_versions() | save_version(experiment.world))
+        async with _WorkerFleet(cores, ledger) as fleet:
             with fleet.events.listening(news.append):
-                backend = fleet.backend(experiment)
-                await backend.prepare()
                 if left := await ledger.claim.remote(tickets):
+                    backend = fleet.backend(experiment)
+                    await backend.prepare()
                     await Heats(experiment, backend, fleet.log, record).play(left)
 
     async def main() -> None:
@@ -97,7 +132,9 @@ def play_share(experiment: Experiment, tickets: Sequence[Ticket], cores: int, le
 
 async def play_on_cluster(
     experiment: Experiment,
+    versions: dict[str, str],
     tickets: Sequence[Ticket],
+    fleet: Fleet,
     events: Events,
     record: Callable[[Result], Awaitable[None]],
 ) -> None:
@@ -107,7 +144,7 @@ async def play_on_cluster(
     ledger: Any = ray.remote(Ledger).options(num_cpus=0, scheduling_strategy=here).remote()
     task = ray.remote(play_share).options(num_cpus=cores, max_retries=experiment.attempts - 1)
     shared: Any = ray.put(experiment)  # It lists every seed, and there is a task for each.
-    tasks = [task.remote(shared, share, cores, ledger) for share in shares]
+    tasks = [task.remote(shared, versions, share, cores, ledger) for share in shares]
 
     async def collect() -> None:
         left = len(tickets)
@@ -118,12 +155,22 @@ async def play_on_cluster(
                     left -= 1
                 else:
                     events.publish(item)
+        for aside in asides:
+            aside.cancel()
 
     async def watch() -> None:
         await asyncio.gather(*tasks)
 
+    async def hold() -> None:
+        await fleet.draining.wait()
+        await ledger.hold.remote()
+
     try:
         async with asyncio.TaskGroup() as group:
+            asides = [
+                group.create_task(hold()),
+                group.create_task(_tell_of_waits(ledger, cores, events.log)),
+            ]
             group.create_task(collect())
             group.create_task(watch())
     except ExceptionGroup as errors:
@@ -137,6 +184,18 @@ async def play_on_cluster(
         for each in tasks:
             ray.cancel(each, force=True)
         ray.kill(ledger)
+
+
+async def _tell_of_waits(ledger: Any, cores: int, log: Logger) -> None:
+    """Ray holds a task until there is room, for ever if need be, and the user may have to act."""
+    idle_looks = 0
+    while True:
+        idle_looks = idle_looks + 1 if await ledger.idle.remote() else 0
+        if idle_looks == 2:
+            free = (await asyncio.to_thread(ray.available_resources)).get("CPU", 0)
+            advice = "the run goes on when a node has room; see `ray status`"
+            log.warning("waiting_for_ray", free_cpus=free, cpus_a_task=cores, advice=advice)
+        await asyncio.sleep(QUIET_S)
 
 
 @cache

@@ -75,8 +75,8 @@ class Experiment(Setup, Settings):
     )
     policy_folder: Path = Field(default_factory=Path.cwd)
     """Where the files and modules of users' policies are looked for."""
-    policy_files: dict[str, tuple[str, str]] = Field(default_factory=dict)
-    """For each user's policy, its file and the file's SHA-256 when the run was made."""
+    policy_files: dict[str, dict[str, str]] = Field(default_factory=dict)
+    """For each user's policy, the SHA-256 that each of its files had when the run was made."""
 
     @property
     def budget_ticks(self) -> int:

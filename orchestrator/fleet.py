@@ -37,6 +37,8 @@ class Fleet:
         self.pools: dict[Hashable, Pool[Any]] = {}
         self.serials = itertools.count(1)
         """For the names of worlds and bots, which are never used twice."""
+        self.draining = asyncio.Event()
+        """While it is set, no episode begins, and those under way go on."""
         self._node: Node | None = None
         self._providing = asyncio.Lock()
 
@@ -45,6 +47,11 @@ class Fleet:
 
     async def __aexit__(self, *_: object) -> None:
         await asyncio.gather(*(pool.aclose() for pool in self.pools.values()))
+
+    async def admit(self) -> None:
+        """Return if an episode may begin. One that may not waits here to be cancelled."""
+        if self.draining.is_set():
+            await asyncio.Future()
 
     def backend(self, setup: Setup) -> "Backend":
         backend: Backend = resolve_name(BACKENDS[setup.backend])(self, setup)

@@ -12,7 +12,7 @@ from orchestrator.episode import Episode
 from orchestrator.errors import LostError, PolicyError, UserError, first_of
 from orchestrator.events import Logger
 from orchestrator.experiment import Experiment, Ticket
-from orchestrator.hosting.roster import hosted
+from orchestrator.hosting.roster import hosted, load_built_in
 from orchestrator.landscape import Landscape, Point
 from orchestrator.rules import ring_points
 from orchestrator.store.results import Result
@@ -29,13 +29,11 @@ class Heats:
         backend: Backend,
         log: Logger,
         record: Callable[[Result], Awaitable[None]],
-        admitting: asyncio.Event | None = None,
     ) -> None:
         self._experiment = experiment
         self._backend = backend
         self._log = log
         self._record = record
-        self._admitting = admitting
         self._unfinished: set[Ticket] = set()
         self._losses: Counter[Ticket] = Counter()
         self._queue: asyncio.Queue[Heat | None] = asyncio.Queue()
@@ -43,6 +41,7 @@ class Heats:
     async def play(self, tickets: Sequence[Ticket]) -> None:
         self._unfinished = set(tickets)
         self._backend.warm(len(tickets))
+        await load_built_in(self._experiment)  # While the children start.
         self._enqueue(tickets)
         try:
             async with asyncio.TaskGroup() as tasks:
@@ -77,8 +76,7 @@ class Heats:
 
     async def _play_heat(self, heat: Heat) -> None:
         lost: dict[Ticket, LostError] = {}
-        if self._admitting:
-            await self._admitting.wait()
+        await self._backend.fleet.admit()
         landscape = await self._backend.landscape(heat[0].seed)
         starts = await asyncio.to_thread(ring_starts, landscape, heat, self._experiment.bots)
 

@@ -21,4 +21,6 @@ def describe(event: dict[str, Any]) -> str:
 
 
 def printable(text: str) -> str:
+    if text.isprintable():
+        return text
     return "".join(letter if letter.isprintable() else " " for letter in text)

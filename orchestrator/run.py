@@ -6,18 +6,25 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-from orchestrator import rules
 from orchestrator.bots.viewer import install_viewer
 from orchestrator.errors import UserError, first_of
 from orchestrator.events import Events
 from orchestrator.experiment import Experiment
 from orchestrator.fleet import Fleet
 from orchestrator.heats import Heats
-from orchestrator.hosting.roster import check_policies
+from orchestrator.hosting.roster import check_policies, check_unchanged
 from orchestrator.landscape import open_landscape
-from orchestrator.store.reader import read_manifest, read_results
+from orchestrator.store.provenance import check_alike, save_version, software_versions
+from orchestrator.store.reader import finished_tickets, read_manifest
 from orchestrator.store.results import Result
-from orchestrator.store.writer import RunWriter, check_unused, create_run, new_folder, open_run
+from orchestrator.store.writer import (
+    RunWriter,
+    check_unused,
+    create_run,
+    new_folder,
+    open_run,
+    write_manifest,
+)
 
 
 class Run:
@@ -26,9 +33,6 @@ class Run:
         self.manifest = read_manifest(folder)
         self.experiment = self.manifest.experiment
         self.events = Events()
-        self.admitting = asyncio.Event()
-        """While it is clear, no episode begins, and those under way go on."""
-        self.admitting.set()
 
     @classmethod
     async def create(cls, fleet: Fleet, experiment: Experiment, runs: Path = Path("runs")) -> "Run":
@@ -36,12 +40,11 @@ class Run:
         if experiment.out:
             check_unused(experiment.out)
         experiment = await with_seed_of_save(experiment)
-        experiment = experiment.model_copy(update={"policy_files": {}})
         files = await check_policies(experiment, fleet.log)
         experiment = experiment.model_copy(update={"policy_files": files})
-        tools = await _prepare(fleet, experiment)
+        versions = await _prepare(fleet, experiment)
         folder = experiment.out or new_folder(runs)
-        create_run(folder, experiment, tools)
+        create_run(folder, experiment, versions)
         return cls(folder)
 
     async def finish(self, fleet: Fleet) -> None:
@@ -63,45 +66,51 @@ class Run:
 
     async def _play(self, fleet: Fleet, writer: RunWriter) -> None:
         experiment, log = self.experiment, self.events.log
-        done = await asyncio.to_thread(lambda: {each.ticket for each in read_results(self.folder)})
+        done = await asyncio.to_thread(finished_tickets, self.folder)
         tickets = experiment.tickets()
-        left = [ticket for ticket in tickets if ticket not in done]
 
         async def record(result: Result) -> None:
+            if experiment.world:  # A save is read as it is needed, so it must stay as it was.
+                check_alike(versions, await asyncio.to_thread(save_version, experiment.world))
             await writer.record(result)
             summary = result.model_dump(include={"termination", "unique_biomes", "error"})
             announce = log.error if result.error else log.info
             announce("episode_finished", **result.ticket.fields(), **summary)
 
-        if left:
-            if self.manifest.rules != rules.VERSION:
-                raise UserError(f"{self.folder} was begun under other rules; start a new run")
+        if left := [ticket for ticket in tickets if ticket not in done]:
             await with_seed_of_save(experiment)
+            await check_unchanged(experiment)
+            versions = await _prepare(fleet, experiment)
             if done:
-                await check_policies(experiment, log)
-            await _prepare(fleet, experiment)
+                check_alike(self.manifest.versions, versions)
+            elif versions != self.manifest.versions:  # It waited in a queue over an upgrade.
+                write_manifest(self.folder, experiment, versions, self.manifest.created)
+                self.manifest = read_manifest(self.folder)
             log.info("run_started", episodes=len(tickets), finished=len(tickets) - len(left))
             if experiment.ray:
                 from orchestrator.cluster import play_on_cluster
 
-                await play_on_cluster(experiment, left, self.events, record)
+                await play_on_cluster(experiment, versions, left, fleet, self.events, record)
             else:
-                backend = fleet.backend(experiment)
-                await Heats(experiment, backend, log, record, self.admitting).play(left)
+                await Heats(experiment, fleet.backend(experiment), log, record).play(left)
         log.info("run_finished", episodes=len(tickets))
 
 
 async def _prepare(fleet: Fleet, experiment: Experiment) -> dict[str, str]:
-    """Get the backend or the cluster ready, and give the versions of what it uses."""
+    """Get the backend or the cluster ready, and give the versions of all that is used."""
     if experiment.viewer:
         await install_viewer(fleet)
     if not experiment.ray:
-        return await fleet.backend(experiment).prepare()
-    if not find_spec("ray"):
+        tools = await fleet.backend(experiment).prepare()
+    elif find_spec("ray"):
+        cluster = await asyncio.to_thread(import_module, "orchestrator.cluster")
+        await asyncio.to_thread(cluster.connect, experiment.ray)
+        tools = {"ray": version("ray")}
+    else:
         raise UserError("--ray needs the ray extra; in a checkout: pip install '.[ray]'")
-    cluster = await asyncio.to_thread(import_module, "orchestrator.cluster")
-    await asyncio.to_thread(cluster.connect, experiment.ray)
-    return {"ray": version("ray")}
+    return await asyncio.to_thread(
+        lambda: software_versions() | save_version(experiment.world) | tools
+    )
 
 
 async def with_seed_of_save(experiment: Experiment) -> Experiment:

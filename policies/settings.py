@@ -8,7 +8,7 @@ TICKS_PER_S = 20
 
 
 class Settings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
     hop_blocks: float = Field(50, gt=0, le=10_000, description="length of a compass hop")
     goal_tolerance: float = Field(8, ge=1, le=1_000, description="blocks that count as arrival")

@@ -25,12 +25,12 @@ async def _play(what: Experiment | Path, args: argparse.Namespace) -> int:
         async with Fleet() as fleet:
             with fleet.events.listening(show_notable):
                 run = Run(what) if isinstance(what, Path) else await Run.create(fleet, what)
-                say(f"Writing to {run.folder}")
-                if args.watch:
-                    from orchestrator.daemon.watching import watching
+            say(f"Writing to {run.folder}")
+            if args.watch:
+                from orchestrator.daemon.watching import watching
 
-                    say(f"Dashboard: {await dashboard.enter_async_context(watching(fleet, run))}")
-                await _finish(run, fleet)
+                say(f"Dashboard: {await dashboard.enter_async_context(watching(fleet, run))}")
+            await _finish(run, fleet)
         report = await asyncio.to_thread(Report, [run.folder])
         print(report.render("json" if args.json else "table"), end="", flush=True)
         # Only for a person: a script must not be kept waiting.

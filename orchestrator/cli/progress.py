@@ -66,7 +66,7 @@ class _Display:
             outcome = f"failed: {event['error']}" if event["error"] else ""
             outcome = outcome or f"{event['unique_biomes']} biomes{died}"
             say(f"[{self._finished}/{self._episodes}] {name}: {outcome}")
-        elif "policy" in event:
+        else:
             show_notable(event)
 
     def _count(self) -> None:

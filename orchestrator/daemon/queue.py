@@ -95,11 +95,10 @@ class Queue:
         """Let the episodes under way end, for a while, and leave the rest for the next start."""
         service = self._service
         service.state = "draining"
+        service.fleet.draining.set()
         with suppress(TimeoutError):
             async with asyncio.timeout(patience_s):
                 while True:
-                    for playing in service.playing.values():
-                        playing.run.admitting.clear()
                     idle = not service.bots
                     # One turn more, in which a run whose last episode has ended can end too.
                     await asyncio.sleep(_DRAIN_POLL_S)
@@ -109,6 +108,7 @@ class Queue:
         for task in tasks:
             task.cancel("the daemon stopped")
         await asyncio.gather(*tasks, return_exceptions=True)
+        service.fleet.draining.clear()
         for entry in self._entries.values():
             if entry.pending:
                 entry.state = "queued"

@@ -25,9 +25,7 @@ async def keep_warm(service: Service) -> None:
         backend = fleet.backend(rehearsal)
         await backend.prepare()
         # Real episodes, so that children are up, kernels are compiled and policies are loaded.
-        admitting = asyncio.Event()
-        admitting.set()
-        await Heats(rehearsal, backend, Events().log, _discard, admitting).play(rehearsal.tickets())
+        await Heats(rehearsal, backend, Events().log, _discard).play(rehearsal.tickets())
     except Exception as error:
         fleet.log.warning("warm_up_failed", reason=str(error))
         service.state = "ready"

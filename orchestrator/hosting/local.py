@@ -59,14 +59,6 @@ async def load_policy(name: str, folder: Path) -> type[Policy]:
     return kind
 
 
-def file_of(name: str, folder: Path) -> str | None:
-    """The file of a user's policy that has been loaded."""
-    where = name.rpartition(":")[0]
-    if where.endswith(".py"):
-        return str(folder / expanded(where))
-    return getattr(sys.modules.get(where), "__file__", None)
-
-
 def _find(name: str, folder: Path) -> object:
     if name in BUILT_IN:
         return resolve_name(BUILT_IN[name])

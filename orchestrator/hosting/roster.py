@@ -2,8 +2,8 @@
 
 import asyncio
 import hashlib
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from orchestrator.bots.view import View
@@ -16,20 +16,21 @@ from orchestrator.hosting.remote import launch_worker
 from policies.table import BUILT_IN
 
 
-async def check_policies(experiment: Experiment, log: Logger) -> dict[str, tuple[str, str]]:
-    """Load each policy once. Returns what `Experiment.policy_files` holds."""
-    await _check_unchanged(experiment)
+async def check_policies(experiment: Experiment, log: Logger) -> dict[str, dict[str, str]]:
+    """Refuse a policy that cannot play. Returns what `Experiment.policy_files` holds."""
     files = {}
     for name in experiment.policies:
         try:
             if name in BUILT_IN:
+                # Loading one takes a second, in which the servers could be starting.
+                if experiment.mode == "complete":
+                    continue
                 whole = (await load_policy(name, experiment.policy_folder)).needs_whole_map
             else:
                 async with launch_worker(experiment.policy_timeout_s, log) as worker:
                     traits = await worker.load(name, experiment.policy_folder)
                 whole = traits.needs_whole_map
-                if traits.file and (digest := await asyncio.to_thread(_digest, traits.file)):
-                    files[name] = traits.file, digest
+                files[name] = await asyncio.to_thread(_digests, traits.files)
         except PolicyError as error:
             raise UserError(f"cannot load the policy {name}: {error}") from error
         if whole and experiment.mode == "los":
@@ -38,6 +39,13 @@ async def check_policies(experiment: Experiment, log: Logger) -> dict[str, tuple
                 "leave it out, or use --mode complete"
             )
     return files
+
+
+async def load_built_in(experiment: Experiment) -> None:
+    """One at a time, since threads that import the same library may each find it half made."""
+    for name in experiment.policies:
+        if name in BUILT_IN:
+            await load_policy(name, experiment.policy_folder)
 
 
 @asynccontextmanager
@@ -52,26 +60,26 @@ async def hosted(
         async with launch_worker(experiment.policy_timeout_s, log) as worker:
             try:
                 await worker.load(ticket.policy, experiment.policy_folder)
-            except PolicyError:
-                await _check_unchanged(experiment)
-                raise
-            await _check_unchanged(experiment)
+            finally:
+                await check_unchanged(experiment)
             await worker.brief(*briefing)
             yield worker
 
 
-async def _check_unchanged(experiment: Experiment) -> None:
+async def check_unchanged(experiment: Experiment) -> None:
     """Each episode loads its policy afresh, so an edit would put two policies under one name."""
-    for file, digest in experiment.policy_files.values():
-        if await asyncio.to_thread(_digest, file) != digest:
+    for then in experiment.policy_files.values():
+        now = await asyncio.to_thread(_digests, then)
+        if changed := [file for file in then if now.get(file) != then[file]]:
             raise UserError(
-                f"{file} has changed or gone since the run was made, so its scores would mix two "
-                "policies; put it back and resume the run, or start a new one"
+                f"{changed[0]} has changed or gone since the run was made, so its scores would "
+                "mix two policies; put it back and resume the run, or start a new one"
             )
 
 
-def _digest(file: str) -> str | None:
-    try:
-        return hashlib.sha256(Path(file).read_bytes()).hexdigest()
-    except OSError:
-        return None
+def _digests(files: Iterable[str]) -> dict[str, str]:
+    digests = {}
+    for file in files:
+        with suppress(OSError):
+            digests[file] = hashlib.sha256(Path(file).read_bytes()).hexdigest()
+    return digests

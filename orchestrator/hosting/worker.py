@@ -2,13 +2,17 @@
 
 import asyncio
 import socket
+import sys
+import sysconfig
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from orchestrator.hosting.local import LocalHost, file_of, load_policy
+from orchestrator.hosting.local import LocalHost, load_policy
+from orchestrator.inputs.user_files import expanded
 from orchestrator.supervision.tether import LINK_FD
 from orchestrator.wire.channel import Channel
 from orchestrator.wire.message import Done
@@ -48,11 +52,12 @@ class Worker:
         channel.answer(Report, self._report)
 
     async def _load(self, request: Load) -> Traits:
+        ours = set(sys.modules)
         self._kind = kind = await load_policy(request.policy, Path(request.folder))
         return Traits(
             needs_whole_map=kind.needs_whole_map,
             escapes_when_stuck=kind.escapes_when_stuck,
-            file=file_of(request.policy, Path(request.folder)),
+            files=_files_of(request.policy, Path(request.folder), sys.modules.keys() - ours),
         )
 
     async def _brief(self, request: Brief) -> Done:
@@ -68,6 +73,25 @@ class Worker:
 
     async def _report(self, _: Report) -> Figures:
         return Figures(figures=await self._host.report())
+
+
+def _files_of(policy: str, folder: Path, imported: Iterable[str]) -> list[str]:
+    """The policy's file, and those that it imported, less Python's, biomefleet's and libraries'."""
+
+    def file_of(module: str) -> str | None:
+        return getattr(sys.modules.get(module), "__dict__", {}).get("__file__")
+
+    where = policy.rpartition(":")[0]
+    main = str(folder / expanded(where)) if where.endswith(".py") else file_of(where)
+    others = {
+        file
+        for name in imported
+        if name.partition(".")[0] not in ("biome", "orchestrator", "policies")
+        and (file := file_of(name))
+        and not file.startswith(sysconfig.get_path("stdlib"))
+        and not {"site-packages", "dist-packages"} & set(Path(file).parts)
+    }
+    return sorted(others | {main} if main else others)
 
 
 async def main() -> None:

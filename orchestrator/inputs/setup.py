@@ -7,9 +7,9 @@ from pydantic import Field, field_validator, model_validator
 
 from orchestrator.inputs.address import parse_address, parse_names
 from orchestrator.inputs.options import ANY_CASE, Options, UserPath
-from orchestrator.wire.bridge import Mover
 
 BackendName = Literal["embedded", "paper", "external", "sim"]
+Mover = Literal["runner", "pathfinder"]
 Auth = Literal["offline", "microsoft"]
 
 _ONLY_FOR = {

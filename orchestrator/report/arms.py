@@ -1,20 +1,23 @@
 """Which episodes may be averaged together: an arm is one policy under one set of conditions."""
 
+import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from orchestrator.errors import UserError
 from orchestrator.experiment import Experiment
-from orchestrator.store.reader import Manifest, read_manifest, read_results
+from orchestrator.store.provenance import DECISIVE
+from orchestrator.store.reader import Manifest, Record, read_manifest, read_records
 from orchestrator.store.results import Result
 from policies.table import BUILT_IN
 
-Start = tuple[int | None, Fraction]
-"""A seed and a place on the start ring, which is what two policies' episodes are paired by."""
+Start = tuple[int | None, float]
+"""A seed and a share of the way round the start ring, which is what episodes are paired by."""
 
 _NO_BEARING_ON_SCORES = {
     *("policies", "seeds", "bots", "concurrency", "attempts", "policy_timeout_s", "policy_folder"),
@@ -23,7 +26,7 @@ _NO_BEARING_ON_SCORES = {
     *("auth", "names", "rcon_password_file", "rcon_port", "join_gap_s"),
 }
 """Every other option keeps results apart, so that a new one is never pooled by oversight."""
-_OF_ONE_POLICY = ("weights", "code", "boats")
+_OF_ONE_POLICY = ("weights", "code", "boats", *DECISIVE)
 """None in an arm on which they have no bearing."""
 
 
@@ -34,6 +37,7 @@ class Source:
     folder: Path
     manifest: Manifest
     results: list[Result]
+    """Without their discoveries and trails."""
 
     @property
     def rules(self) -> dict[str, Any]:
@@ -60,6 +64,7 @@ class Arm:
     def setup(self) -> tuple[str, str]:
         return self.conditions["backend"], self.conditions["mover"]
 
+    @cached_property
     def scores(self) -> dict[Start, int]:
         return {
             start: result.unique_biomes
@@ -80,7 +85,7 @@ def read_sources(folders: Sequence[Path]) -> list[Source]:
                     f"({rule} {first.rules[rule]} and {value}); report each on its own"
                 )
     for source in sources:
-        source.results = list(read_results(source.folder, trails=lambda _: False))
+        source.results = [record.brief for record in read_records(source.folder)]
     return sources
 
 
@@ -101,17 +106,27 @@ def gather(sources: Sequence[Source]) -> list[Arm]:
     return arms
 
 
+def records_of(arms: Sequence[Arm]) -> Iterator[tuple[Arm, Record]]:
+    """The arms' episodes read again, for their lists, which are too large to keep."""
+    for source in {source: None for arm in arms for source in arm.sources}:
+        ours = {(arm.policy, *arm.setup): arm for arm in arms if source in arm.sources}
+        for record in islice(read_records(source.folder), len(source.results)):
+            yield ours[record.brief.policy, record.brief.backend, record.brief.mover], record
+
+
 def _arms_of(source: Source) -> list[Arm]:
     experiment = source.manifest.experiment
     options = experiment.model_dump(mode="json", exclude=_NO_BEARING_ON_SCORES)
+    options |= {key: source.manifest.versions.get(key) for key in DECISIVE}
     arms: dict[tuple[str, str, str], Arm] = {}
 
     def arm_for(policy: str, backend: str, mover: str) -> Arm:
         if (key := (policy, backend, mover)) not in arms:
             played = {"backend": backend, "mover": mover, "rules_applied": True}
             digests = (each.digest for each in experiment.weights if each.policy == policy)
-            file = experiment.policy_files.get(policy)
-            own = {"weights": next(digests, None), "code": file[1][:8] if file else None}
+            files = "".join(sorted(experiment.policy_files.get(policy, {}).values()))
+            code = hashlib.sha256(files.encode()).hexdigest()[:8] if files else None
+            own = {"weights": next(digests, None), "code": code}
             boats = experiment.boats if _could_row(experiment, policy, backend, mover) else None
             arms[key] = Arm(policy, options | played | own | {"boats": boats}, [source])
         return arms[key]
@@ -125,7 +140,7 @@ def _arms_of(source: Source) -> list[Arm]:
                 "keep each run in its own folder"
             )
         arm = arm_for(result.policy, result.backend, result.mover)
-        arm.results[result.seed, Fraction(result.episode, experiment.bots)] = result
+        arm.results[result.seed, result.episode / experiment.bots] = result
         arm.conditions["rules_applied"] &= result.rules_applied
     return list(arms.values())
 

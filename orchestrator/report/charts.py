@@ -9,10 +9,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
+from numpy.typing import NDArray
 
-from orchestrator.report.arms import Arm
+from orchestrator.report.arms import Arm, records_of
 from orchestrator.report.summary import Summary
-from policies.protocol import TICKS_PER_S
+from policies.settings import TICKS_PER_S
 
 _COLOURS = (
     *("#0072b2", "#e69f00", "#009e73", "#d5332b", "#8e44ad"),
@@ -29,7 +30,7 @@ def distributions(summary: Summary, arms: Sequence[Arm]) -> str:
     for row, (arm, score) in enumerate(zip(arms, summary.policies, strict=True)):
         if score.mean is None:
             continue
-        values, counts = np.unique(list(arm.scores().values()), return_counts=True)
+        values, counts = np.unique(list(arm.scores.values()), return_counts=True)
         rows = np.full(len(values), row - 0.08)
         axes.scatter(values, rows, 300 * counts / score.n, colour(row), alpha=0.8, linewidths=0)
         axes.plot(score.ci95 or [], [row + 0.2] * 2 if score.ci95 else [], color="black")
@@ -44,9 +45,12 @@ def distributions(summary: Summary, arms: Sequence[Arm]) -> str:
 def over_time(summary: Summary, arms: Sequence[Arm]) -> str:
     axes, seconds = _axes(3.6), np.linspace(0, summary.rules["budget_s"], 121)
     ticks = seconds * TICKS_PER_S
-    for index, arm in enumerate(arms):
-        firsts = ([found.tick for found in arm.results[start].biomes] for start in arm.scores())
-        if curves := [np.searchsorted(first, ticks, "right") for first in firsts]:
+    curves_of: dict[Arm, list[NDArray[np.intp]]] = {arm: [] for arm in arms}
+    for arm, record in records_of(arms):
+        if record.brief.termination != "failed":
+            curves_of[arm].append(np.array(record.discovery_ticks()).searchsorted(ticks, "right"))
+    for index, (arm, curves) in enumerate(curves_of.items()):
+        if curves:
             low, high = np.percentile(curves, (25, 75), axis=0)
             axes.fill_between(seconds, low, high, color=colour(index), alpha=0.13, linewidth=0)
             dashes = "--" if arm.simulated else "-"

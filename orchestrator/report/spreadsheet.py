@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from biome.seed import TEXT_PREFIX
 from orchestrator.readable import printable
 from orchestrator.report.arms import Arm
-from orchestrator.report.summary import Pair, Summary
+from orchestrator.report.summary import UNKNOWN_SEED, Pair, Summary
 
 _NOT_IN_A_CELL = {"figures", "biomes", "trail"}
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")  # noqa: RUF001
@@ -36,7 +37,8 @@ def _rows(summary: Summary, arms: Sequence[Arm], table: str) -> Iterator[dict[st
         case "seeds":
             for score in summary.policies:
                 for seed, mean in score.per_seed.items():
-                    yield {"label": score.label, "seed": seed, "mean": mean}
+                    known = None if seed == UNKNOWN_SEED else seed
+                    yield {"label": score.label, "seed": known, "mean": mean}
         case "episodes":
             for arm in arms:
                 for result in arm.results.values():
@@ -53,6 +55,9 @@ def _flat(row: dict[str, Any]) -> dict[str, Any]:
     for name, value in row.items():
         if name == "ci95":
             flat["ci95_low"], flat["ci95_high"] = value or (None, None)
+        elif name == "seed":
+            # A spreadsheet keeps 15 digits of a number, and all of a text. `--seeds` reads both.
+            flat["seed"], flat["seed_text"] = value, value and f"{TEXT_PREFIX}{value}"
         else:
             flat[name] = value
     return flat

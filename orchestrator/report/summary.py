@@ -17,6 +17,7 @@ METRICS = (
     *("biomes_per_action", "position_entropy", "position_coverage", "biome_entropy"),
     *("n_actions", "n_stuck", "planned_biomes", "ideal_biomes"),
 )
+UNKNOWN_SEED = "unknown"
 _ALL_PAIRS_UP_TO = 15
 
 
@@ -98,7 +99,7 @@ def summarise(sources: Sequence[Source], arms: Sequence[Arm]) -> Summary:
 
 
 def _score(arm: Arm) -> Score:
-    scores = arm.scores()
+    scores = arm.scores
     values, clusters = list(scores.values()), _by_seed(scores)
     endings = Counter(result.termination for result in arm.results.values())
     bounds = interval(clusters.values())
@@ -124,7 +125,7 @@ def _score(arm: Arm) -> Score:
 
 
 def _pair(a: Arm, b: Arm) -> Pair | None:
-    ours, theirs = a.scores(), b.scores()
+    ours, theirs = a.scores, b.scores
     differences = {start: ours[start] - theirs[start] for start in ours if start in theirs}
     if not differences:
         return None
@@ -161,7 +162,7 @@ def _by_seed(values: Mapping[Start, int]) -> dict[str, list[int]]:
     """In order of seed, so that the order in which episodes finished changes no figure."""
     clusters = defaultdict(list)
     for (seed, _), value in sorted(values.items(), key=lambda item: item[0][0] or 0):
-        clusters["unknown" if seed is None else str(seed)].append(value)
+        clusters[UNKNOWN_SEED if seed is None else str(seed)].append(value)
     return clusters
 
 

@@ -2,8 +2,8 @@
 
 import base64
 import io
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from html import escape
 from pathlib import Path
 
@@ -13,65 +13,70 @@ from PIL import Image
 from biome.atlas import CELL_BLOCKS
 from orchestrator.errors import UserError
 from orchestrator.landscape import open_landscape
-from orchestrator.report.arms import Arm, Source
+from orchestrator.report.arms import Arm, records_of
 from orchestrator.report.charts import colour
 from orchestrator.report.relief import shaded_map
-from orchestrator.store.reader import read_results
 from orchestrator.store.results import Result
+from orchestrator.supervision.capacity import usable_cores
 
 MOST_MAPS = 10
 _MOST_BOTS = 5
 _MOST_POINTS = 300
 _MOST_CELLS = 3_000
+_MOST_THREADS = 4
 _PIXELS = 900
 
 _Place = tuple[int | None, Path | None]
 """A seed, and the save that it was played on, if any."""
 
 
-def trail_maps(arms: Sequence[Arm]) -> Iterator[tuple[str, str]]:
+def trail_maps(arms: Sequence[Arm]) -> list[tuple[str, str]]:
     """Each drawing, with its caption."""
-    drawn: dict[_Place, list[tuple[int, Result]]] = defaultdict(list)
-    for source in {source: None for arm in arms for source in arm.sources}:
-        for index, result in _chosen(source, arms):
-            place = result.seed, source.manifest.experiment.world
-            if result.trail and (place in drawn or len(drawn) < MOST_MAPS):
-                drawn[place].append((index, result))
-    for (seed, save), episodes in drawn.items():
-        points = np.concatenate([np.array(result.trail)[:, 1::2] for _, result in episodes])
-        low, high = points.min(axis=0), points.max(axis=0)
-        cells = int(max(*(high - low), 200) * 1.1) // CELL_BLOCKS
-        cell_x, cell_z = (int(middle // CELL_BLOCKS) - cells // 2 for middle in (low + high) / 2)
-        left, top, side = (CELL_BLOCKS * count for count in (cell_x, cell_z, cells))
-        square = f'x="{left}" y="{top}" width="{side}" height="{side}"'
-        caption = f"Seed {'unknown' if seed is None else seed}, {side:,} blocks across."
-        ground = ""
-        try:
-            picture = _ground(seed, save, cell_x, cell_z, cells)
-            ground = f'<image {square} opacity="0.6" href="{picture}"/>'
-        except UserError as error:
-            caption += f" No map: {error}."
-        lines = "".join(_trail(result, arms[at].label, at, side / 200) for at, result in episodes)
-        yield (
-            f'<svg role="img" viewBox="{left} {top} {side} {side}">'
-            f'<rect {square} fill="#e8ebee"/>{ground}{lines}</svg>',
-            caption,
-        )
+    with ThreadPoolExecutor(min(usable_cores(), _MOST_THREADS)) as threads:
+        return list(threads.map(lambda item: _map(*item, arms), _chosen(arms).items()))
 
 
-def _chosen(source: Source, arms: Sequence[Arm]) -> Iterator[tuple[int, Result]]:
+def _chosen(arms: Sequence[Arm]) -> dict[_Place, list[tuple[int, Result]]]:
     """A few bots of the first seeds, spread round the ring, each with the number of its arm."""
-    experiment = source.manifest.experiment
-    finished = {result.seed for result in source.results}
-    seeds = [seed for seed in experiment.seeds or (None,) if seed in finished][:MOST_MAPS]
-    bots = {experiment.bots * step // _MOST_BOTS for step in range(_MOST_BOTS)}
-    numbers = {(arm.policy, *arm.setup): at for at, arm in enumerate(arms) if source in arm.sources}
+    chosen: dict[_Place, list[tuple[int, Result]]] = {}
+    for source in {source: None for arm in arms for source in arm.sources}:
+        experiment = source.manifest.experiment
+        scored = {result.seed for result in source.results if result.termination != "failed"}
+        for seed in experiment.seeds or (None,):
+            if seed in scored and len(chosen) < MOST_MAPS:
+                chosen.setdefault((seed, experiment.world), [])
+    for arm, record in records_of(arms):
+        experiment, brief = arm.sources[0].manifest.experiment, record.brief
+        if (place := (brief.seed, experiment.world)) in chosen:
+            bots = {experiment.bots * step // _MOST_BOTS for step in range(_MOST_BOTS)}
+            if brief.episode in bots and (result := record.whole()).trail:
+                chosen[place].append((arms.index(arm), result))
+    return {place: episodes for place, episodes in chosen.items() if episodes}
 
-    def is_chosen(result: Result) -> bool:
-        return result.episode in bots and result.seed in seeds
 
-    for result in filter(is_chosen, read_results(source.folder, trails=is_chosen)):
-        yield numbers[result.policy, result.backend, result.mover], result
+def _map(
+    place: _Place, episodes: Sequence[tuple[int, Result]], arms: Sequence[Arm]
+) -> tuple[str, str]:
+    seed, save = place
+    points = np.concatenate([np.array(result.trail)[:, 1::2] for _, result in episodes])
+    low, high = points.min(axis=0), points.max(axis=0)
+    cells = int(max(*(high - low), 200) * 1.1) // CELL_BLOCKS
+    cell_x, cell_z = (int(middle // CELL_BLOCKS) - cells // 2 for middle in (low + high) / 2)
+    left, top, side = (CELL_BLOCKS * count for count in (cell_x, cell_z, cells))
+    square = f'x="{left}" y="{top}" width="{side}" height="{side}"'
+    caption = f"Seed {'unknown' if seed is None else seed}, {side:,} blocks across."
+    ground = ""
+    try:
+        picture = _ground(seed, save, cell_x, cell_z, cells)
+        ground = f'<image {square} opacity="0.6" href="{picture}"/>'
+    except UserError as error:
+        caption += f" No map: {error}."
+    lines = "".join(_trail(result, arms[at].label, at, side / 200) for at, result in episodes)
+    return (
+        f'<svg role="img" viewBox="{left} {top} {side} {side}">'
+        f'<rect {square} fill="#e8ebee"/>{ground}{lines}</svg>',
+        caption,
+    )
 
 
 def _ground(seed: int | None, save: Path | None, cell_x: int, cell_z: int, cells: int) -> str:

@@ -1,19 +1,24 @@
 """Reading a run folder, which may be unfinished, or still being written."""
 
 import json
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
 from orchestrator.errors import UserError
-from orchestrator.experiment import Experiment
+from orchestrator.experiment import Experiment, Ticket
 from orchestrator.store.files import EPISODES, MANIFEST
 from orchestrator.store.results import Result
 from orchestrator.wire.channel import first_problem
 
 FORMAT = 1
+_BUFFER_BYTES = 2**18
+_BEFORE_LISTS = re.compile(rb'"lag_ticks":(\w+),"biomes":\[')
+_TICK = re.compile(rb'"tick": *(\d+)')
 
 
 class Manifest(BaseModel):
@@ -41,32 +46,57 @@ def read_manifest(folder: Path) -> Manifest:
         raise UserError(f"{path} is damaged ({error})") from error
 
 
-def read_results(
-    folder: Path, *, trails: Callable[[Result], bool] | None = None
-) -> Iterator[Result]:
-    """The finished episodes. A last line that was cut short is an episode that did not finish.
+class Record(NamedTuple):
+    """A line of `episodes.jsonl`, whose two lists are parsed only for whoever needs them."""
 
-    `trails` says whose trails are needed, if not everyone's.
-    """
+    brief: Result
+    """It may lack `biomes` and `trail`, which are nineteen twentieths of the work of reading."""
+    line: bytes
+    path: Path
+    number: int
+
+    def whole(self) -> Result:
+        return _parse(self.line, self.path, self.number)
+
+    def discovery_ticks(self) -> list[int]:
+        start = self.line.find(b'"biomes"')
+        end = self.line.find(b'"trail"', start)
+        return list(map(int, _TICK.findall(self.line[start : end if end > 0 else None])))
+
+
+def read_records(folder: Path) -> Iterator[Record]:
+    """The finished episodes. A last line that was cut short is an episode that did not finish."""
     path = folder / EPISODES
     if not path.exists():
         return
-    with path.open("rb") as file:
+    with path.open("rb", buffering=_BUFFER_BYTES) as file:
         for number, line in enumerate(file, 1):
-            if not line.strip():
+            if line.isspace():
                 continue
+            # Only a line that is laid out as we write it has nothing but the lists after this.
+            lists = _BEFORE_LISTS.search(line) if line.endswith(b"]}\n") else None
             try:
-                result = Result.model_validate_json(_without_trail(line) if trails else line)
-                yield Result.model_validate_json(line) if trails and trails(result) else result
-            except ValidationError as error:
+                brief = _parse(line[: lists.end(1)] + b"}" if lists else line, path, number)
+            except UserError:
                 if line.endswith(b"\n"):
-                    raise UserError(
-                        f"{path}, line {number}, is damaged ({first_problem(error)}); "
-                        "delete that line, and `biomefleet resume` will play its episode again"
-                    ) from error
+                    raise
+                return
+            yield Record(brief, line, path, number)
 
 
-def _without_trail(line: bytes) -> bytes:
-    """The trail is written last, and parsing it is nine tenths of the work of reading a result."""
-    head, key, trail = line.rpartition(b',"trail":[[')
-    return head + b"}" if key and trail.endswith(b"]]}\n") and b'"' not in trail else line
+def read_results(folder: Path) -> Iterator[Result]:
+    return (record.whole() for record in read_records(folder))
+
+
+def finished_tickets(folder: Path) -> set[Ticket]:
+    return {record.brief.ticket for record in read_records(folder)}
+
+
+def _parse(line: bytes, path: Path, number: int) -> Result:
+    try:
+        return Result.model_validate_json(line)
+    except ValidationError as error:
+        raise UserError(
+            f"{path}, line {number}, is damaged ({first_problem(error)}); "
+            "delete that line, and `biomefleet resume` will play its episode again"
+        ) from error

@@ -6,9 +6,9 @@ from pydantic import BaseModel, ConfigDict
 
 from orchestrator.experiment import Experiment, Mode, Ticket
 from orchestrator.inputs.seeds import Seed
-from orchestrator.inputs.setup import BackendName
+from orchestrator.inputs.setup import BackendName, Mover
 from orchestrator.metrics import TrailPoint
-from orchestrator.wire.bridge import Discovery, Mover
+from orchestrator.wire.bridge import Discovery
 
 Termination = Literal["budget", "died", "failed"]
 

@@ -5,11 +5,9 @@ import itertools
 import json
 import mmap
 import os
-import platform
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
-from importlib.metadata import version
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -19,12 +17,9 @@ from orchestrator import rules
 from orchestrator.errors import UserError
 from orchestrator.events import Event
 from orchestrator.experiment import Experiment
-from orchestrator.home import shipped_folder
 from orchestrator.store.files import EPISODES, EVENTS, LOCK, MANIFEST
 from orchestrator.store.reader import Manifest
 from orchestrator.store.results import Result
-
-_PACKAGES = ("biomefleet", "numpy", "numba", "pydantic", "uvloop")
 
 
 def check_unused(folder: Path) -> None:
@@ -52,21 +47,22 @@ def new_folder(runs: Path) -> Path:
     return folder
 
 
-def create_run(folder: Path, experiment: Experiment, tools: dict[str, str]) -> None:
-    """Write `run.json`. `tools` holds the versions of the programs that the backend uses."""
-    npm = json.loads((shipped_folder() / "package.json").read_bytes())["dependencies"]
-    versions = {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES}
-    manifest = Manifest(
-        rules=rules.VERSION,
-        created=datetime.now(UTC),
-        experiment=experiment,
-        versions=versions | npm | tools,
-    )
+def create_run(folder: Path, experiment: Experiment, versions: dict[str, str]) -> None:
     with _writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         with _locked(folder):
             check_unused(folder)
-            write_atomically(folder / MANIFEST, manifest.model_dump_json(indent=2).encode() + b"\n")
+            write_manifest(folder, experiment, versions, datetime.now(UTC))
+
+
+def write_manifest(
+    folder: Path, experiment: Experiment, versions: dict[str, str], created: datetime
+) -> None:
+    manifest = Manifest(
+        rules=rules.VERSION, created=created, experiment=experiment, versions=versions
+    )
+    with _writing(folder):
+        write_atomically(folder / MANIFEST, manifest.model_dump_json(indent=2).encode() + b"\n")
 
 
 def write_atomically(path: Path, content: bytes) -> None:

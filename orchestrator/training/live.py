@@ -44,9 +44,7 @@ class _Round(Heats):
         self.results: list[Result] = []
         self._cast = cast
         self._turn = asyncio.Lock()
-        admitting = asyncio.Event()
-        admitting.set()
-        super().__init__(experiment, backend, backend.fleet.log, self._keep, admitting)
+        super().__init__(experiment, backend, backend.fleet.log, self._keep)
 
     async def _keep(self, result: Result) -> None:
         self.results.append(result)

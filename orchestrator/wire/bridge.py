@@ -2,9 +2,8 @@
 
 from typing import Literal
 
+from orchestrator.inputs.setup import Mover
 from orchestrator.wire.message import Call, Done, Message
-
-Mover = Literal["runner", "pathfinder"]
 
 
 class Join(Call[Done]):

@@ -9,8 +9,8 @@ from policies.protocol import BoatStatus, Hop, Settings, Waypoints
 class Traits(Message):
     needs_whole_map: bool
     escapes_when_stuck: bool
-    file: str | None
-    """The one that the policy's name stands for."""
+    files: list[str]
+    """The one that the policy's name stands for, and the user's own that it imported."""
 
 
 class Load(Call[Traits]):

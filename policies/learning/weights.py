@@ -22,7 +22,7 @@ _REMEDY = "make new ones with `biomefleet train`"
 
 
 class Weights(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
 
     format: int = FORMAT
     policy: str

@@ -2,6 +2,7 @@
 
 from orchestrator.experiment import Experiment, Ticket
 from orchestrator.store.files import EPISODES
+from orchestrator.store.provenance import software_versions
 from orchestrator.store.results import Result
 from orchestrator.store.writer import create_run
 
@@ -12,7 +13,7 @@ def record_run(folder, scores, outcome=None, **options):
     bots = max(len(row) for by_seed in scores.values() for row in by_seed.values())
     shape = {"policies": list(scores), "seeds": seeds, "bots": bots}
     experiment = Experiment.checked(shape | options)
-    create_run(folder, experiment, {})
+    create_run(folder, experiment, software_versions())
     with (folder / EPISODES).open("w") as file:
         for policy, by_seed in scores.items():
             for seed, row in by_seed.items():

@@ -13,8 +13,7 @@ from orchestrator.errors import UserError
 from orchestrator.report.formats import Report
 from orchestrator.store.files import EPISODES
 from orchestrator.store.follow import Filter
-from orchestrator.store.reader import read_manifest, read_results
-from orchestrator.store.results import Result
+from orchestrator.store.reader import read_manifest, read_records
 
 _MOST_EPISODES = 1_000
 _TYPES = {
@@ -76,10 +75,6 @@ def _rendered(folder: Path, style: str, _stamp: object) -> str:
 
 
 def _episodes(folder: Path, wanted: Filter, skip: int, limit: int) -> str:
-    def is_wanted(result: Result) -> bool:
-        return wanted.matches(result.ticket.fields())
-
-    chosen = itertools.islice(
-        filter(is_wanted, read_results(folder, trails=is_wanted)), skip, skip + limit
-    )
-    return f'{{"episodes":[{",".join(result.model_dump_json() for result in chosen)}]}}'
+    records = (each for each in read_records(folder) if wanted.matches(each.brief.ticket.fields()))
+    chosen = itertools.islice(records, skip, skip + limit)
+    return f'{{"episodes":[{",".join(each.whole().model_dump_json() for each in chosen)}]}}'

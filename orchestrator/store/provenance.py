@@ -1,0 +1,67 @@
+"""What a run's episodes were played with, so that unlike ones never share a run or a mean."""
+
+import hashlib
+import json
+import platform
+from collections.abc import Mapping
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+import orchestrator
+from orchestrator.errors import UserError
+from orchestrator.home import shipped_folder
+
+DECISIVE = {
+    "build": "biomefleet's code",
+    "save": "the save",
+    "paper_sha256": "Paper's jar",
+    "server": "the server's version",
+}
+"""The versions that can change a score, and what each is of."""
+
+_PACKAGES = ("biomefleet", "numpy", "numba", "pydantic", "uvloop")
+_SOURCE_SUFFIXES = {".py", ".ts", ".json", ".npz", ".properties", ".yml"}
+_REGION_HEADER_BYTES = 8_192
+"""It says where each chunk is, and when it was last written."""
+
+
+@cache
+def software_versions() -> dict[str, str]:
+    npm = json.loads((shipped_folder() / "package.json").read_bytes())["dependencies"]
+    packages = {name: version(name) for name in _PACKAGES}
+    return {"build": build_digest(), "python": platform.python_version(), **packages, **npm}
+
+
+@cache
+def build_digest() -> str:
+    """Of our sources, alike in a checkout and a wheel. A git install changes under one version."""
+    python, node = Path(orchestrator.__file__).parents[1], shipped_folder()
+    folders = [python / name for name in ("biome", "orchestrator", "policies")]
+    digest = hashlib.sha256((node / "package-lock.json").read_bytes())
+    for folder in (*folders, node / "bridge", node / "mc-server"):
+        for file in sorted(folder.rglob("[!.]*"), key=str):
+            if file.suffix in _SOURCE_SUFFIXES and "shipped" not in file.parts[len(folder.parts) :]:
+                digest.update(file.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+def save_version(save: Path | None) -> dict[str, str]:
+    """Quick on a save of any size, and equal for a copy."""
+    if save is None:
+        return {}
+    digest = hashlib.sha256((save / "level.dat").read_bytes())
+    for region in sorted(save.glob("region/*.mca")):
+        with region.open("rb") as file:
+            digest.update(bytes(region.relative_to(save)) + file.read(_REGION_HEADER_BYTES))
+    return {"save": digest.hexdigest()[:12]}
+
+
+def check_alike(then: Mapping[str, str], now: Mapping[str, str]) -> None:
+    for key, what in DECISIVE.items():
+        if key in now and now[key] != then.get(key):
+            raise UserError(
+                f"{what} is not what the run began with ({key} {now[key]}, not {then.get(key)}), "
+                "so its scores would mix the two; put it back and resume the run, "
+                "or start a new one"
+            )
