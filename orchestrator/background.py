@@ -4,14 +4,15 @@ So it works where a loop is already running, as in a notebook.
 """
 
 import asyncio
-import concurrent.futures.thread
+import atexit
+import concurrent.futures
 import logging
 import os
 import threading
 import weakref
-from collections.abc import Coroutine
-from concurrent.futures import Future
-from contextlib import AbstractAsyncContextManager, suppress
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractAsyncContextManager, closing, suppress
 from typing import Any, Generic, Self, TypeVar
 
 import uvloop
@@ -23,6 +24,20 @@ from orchestrator.readable import describe
 
 T = TypeVar("T")
 CLOSED = "this has been closed; make a new one"
+
+
+class _Workers(ThreadPoolExecutor):
+    """Pools refuse work once the interpreter is leaving, when a last `close` still has some."""
+
+    def submit(self, work: Callable[..., T], /, *args: Any, **named: Any) -> Future[T]:
+        with suppress(RuntimeError):
+            return super().submit(work, *args, **named)
+        done: Future[T] = Future()
+        try:
+            done.set_result(work(*args, **named))
+        except Exception as error:
+            done.set_exception(error)
+        return done
 
 
 class _Engine:
@@ -46,8 +61,14 @@ class _Engine:
                 self._stopping.set()
 
     def _serve(self) -> None:
-        with asyncio.Runner(loop_factory=lambda: self.loop) as runner:
-            runner.run(self._hold_fleet())
+        # Not asyncio.Runner, whose closing starts a thread, which `atexit` is too late for.
+        with closing(self.loop), _Workers() as workers:
+            self.loop.set_default_executor(workers)
+            self.loop.run_until_complete(self._hold_fleet())
+            if left := asyncio.all_tasks(self.loop):
+                for task in left:
+                    task.cancel()
+                self.loop.run_until_complete(asyncio.wait(left))
 
     async def _hold_fleet(self) -> None:
         async with self.fleet:
@@ -144,6 +165,9 @@ class Background:
         self.fleet = self._share.engine.fleet
         self._close = weakref.finalize(self, self._share.close)
         _open.add(self)
+        # Put last, it runs before the finalizers of what cleaning up needs, such as folders.
+        atexit.unregister(_close_all)
+        atexit.register(_close_all)
 
     def __enter__(self) -> Self:
         return self
@@ -194,6 +218,3 @@ _engine: _Engine | None = None
 _lock = threading.RLock()
 _open: weakref.WeakSet[Background] = weakref.WeakSet()
 os.register_at_fork(after_in_child=_forget_engine)
-# Cleaning up needs threads, which `atexit` is too late for. This hook runs before that of
-# concurrent.futures.thread, which was imported first.
-threading._register_atexit(_close_all)  # type: ignore[attr-defined]
