@@ -20,8 +20,6 @@ from policies.protocol import BoatStatus
 from policies.simulator.herd import Herd
 from policies.simulator.sheet import Sheet
 
-_SHEET_TILES = 8
-
 
 class SimBody:
     rules_applied = True
@@ -43,19 +41,20 @@ class SimBody:
 
     def _catch_up(self) -> Moved:
         herd, track = self._herd, self.track
-        rows = herd.trail(0)[len(track.trail) :].tolist()
+        x, y, z, tick, outcome, visited = herd.whereabouts()[0]
+        rows = herd.trail(0)[len(track.trail) :].round(2).tolist()
+        known = len(track.biomes)
+        found = herd.discoveries(0)[known:] if visited.bit_count() > known else []
         track.add(
             Progress(
                 bot="sim",
-                trail=[(tick, round(x, 2), round(y, 2), round(z, 2)) for tick, x, y, z, _ in rows],
+                trail=[row[:4] for row in rows],
                 trail_biomes=[None if row[4] == UNKNOWN else NAMES[int(row[4])] for row in rows],
                 biomes=[
-                    Discovery(name=NAMES[biome], tick=tick, x=x, z=z)
-                    for biome, tick, x, z in herd.discoveries(0)[len(track.biomes) :]
+                    Discovery(name=NAMES[biome], tick=tick, x=x, z=z) for biome, tick, x, z in found
                 ],
             )
         )
-        x, y, z, tick, outcome, _ = herd.whereabouts()[0]
         self.state = moved = Moved(
             x=x,
             y=y,
@@ -78,9 +77,8 @@ class SimArena:
     async def body(
         self, index: int, start: Point, budget_ticks: int, log: Logger
     ) -> AsyncIterator[SimBody]:
-        sheet = Sheet(self.landscape.atlas, _SHEET_TILES)
-        place, dice = (start[0] + 0.5, start[1] + 0.5), self.random_seed ^ index
-        yield SimBody(await asyncio.to_thread(Herd, sheet, [place], [dice], budget_ticks), log)
+        sheet, dice = Sheet(self.landscape.atlas), self.random_seed ^ index
+        yield SimBody(await asyncio.to_thread(Herd, sheet, [start], [dice], budget_ticks), log)
 
 
 class Sim(Backend):

@@ -54,6 +54,8 @@ class Whereabouts:
                 raise ValueError(f"start must be within {_MAX_START_BLOCKS:,} blocks of 0, 0")
             point = math.floor(x), math.floor(z)
         if seed is not None:
+            if self._setup.world:
+                raise UserError(f"{self._setup.world} has a seed of its own; give no other")
             self._seed, self._start = parse_seed(str(seed)), None
         self._start = point or self._start
 

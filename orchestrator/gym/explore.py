@@ -4,7 +4,8 @@ from typing import Any
 
 import gymnasium
 
-from orchestrator.gym.explorers import METADATA, Explorers, Info
+from orchestrator.gym.explorer import Info
+from orchestrator.gym.explorers import METADATA, Explorers
 from orchestrator.gym.senses import draw
 
 

@@ -6,7 +6,8 @@ import numpy as np
 from gymnasium.spaces import Space
 from pettingzoo import ParallelEnv
 
-from orchestrator.gym.explorers import METADATA, Explorers, Info, Step
+from orchestrator.gym.explorer import Info, Step
+from orchestrator.gym.explorers import METADATA, Explorers
 from orchestrator.gym.senses import draw
 
 ByAgent = dict[str, Any]

@@ -49,7 +49,7 @@ class PixelEnv(gymnasium.Env[Picture, NDArray[np.float32]]):
         self._ticks = whole("ticks_per_step", ticks_per_step, 1, MAX_STEP_TICKS)
         self._budget_ticks = math.ceil(budget_s * TICKS_PER_S)
         backend = options.get("backend", "external" if "server" in options else "embedded")
-        if seeds is None and backend != "external" and "world" not in options:
+        if seeds is None and backend != "external" and not options.get("world"):
             seeds = "train"
         self._seeds = () if seeds is None else expand_seeds(seeds, Path.cwd())
         defaults = {"backend": backend, "lockstep": backend == "embedded"}
@@ -66,7 +66,8 @@ class PixelEnv(gymnasium.Env[Picture, NDArray[np.float32]]):
     ) -> tuple[Picture, Info]:
         super().reset(seed=seed)
         drawn = self._seeds[self.np_random.integers(len(self._seeds))] if self._seeds else None
-        world_seed = (options or {}).get("world_seed", drawn)
+        asked = (options or {}).get("world_seed")
+        world_seed = drawn if asked is None else asked
         if self.chassis:
             obs = self.chassis.reset(world_seed, self._options.get("start"))
         else:

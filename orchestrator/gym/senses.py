@@ -50,9 +50,11 @@ class MapSense:
         )
 
     def __call__(self, seen: Observation) -> Any:
+        visited = np.zeros(len(NAMES), np.int8)
+        visited[list(seen.visited)] = 1
         return {
-            "biomes": seen.window().copy(),
-            "visited": np.isin(np.arange(len(NAMES)), list(seen.visited)).astype(np.int8),
+            "biomes": seen.window(),
+            "visited": visited,
             "position": np.array([seen.x, seen.y, seen.z]),
             "time_left": np.array([seen.ticks_left / (seen.tick + seen.ticks_left)], np.float32),
             "was_stuck": np.array([seen.was_stuck], np.int8),
@@ -64,11 +66,12 @@ SENSES: dict[str, type[FeatureSense | MapSense]] = {"features": FeatureSense, "m
 
 def draw(seen: Observation) -> NDArray[np.uint8]:
     """The bot's map with north up, visited biomes dimmed, and its trail."""
-    window = seen.window()
-    colours = COLOURS[window]
-    colours[np.isin(window, list(seen.visited))] //= 2
+    colours = COLOURS.copy()
+    colours[list(seen.visited)] //= 2
     side = _SIDE_CELLS * _PIXELS_PER_CELL
-    picture = Image.fromarray(colours).resize((side, side), Image.Resampling.NEAREST)
+    picture = Image.fromarray(seen.window()).resize((side, side), Image.Resampling.NEAREST)
+    picture.putpalette(colours.tobytes())
+    picture = picture.convert("RGB")
     blocks = np.vstack([seen.trail[:, 1::2], [seen.x, seen.z]])
     pixels = (blocks / CELL_BLOCKS - seen.cell + VIEW_RADIUS_CELLS) * _PIXELS_PER_CELL
     pen = ImageDraw.Draw(picture)

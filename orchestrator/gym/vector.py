@@ -7,8 +7,12 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space, concatenate, create_empty_array
 
-from orchestrator.gym.explorers import METADATA, Explorer, Explorers, Info, Step
+from orchestrator.chassis.arguments import whole
+from orchestrator.gym.explorer import Explorer, Info, Step
+from orchestrator.gym.explorers import METADATA, Explorers
 from orchestrator.gym.senses import draw
+
+MAX_ENVS = 4_096
 
 
 class ExploreVectorEnv(VectorEnv[Any, Any, Any]):
@@ -23,7 +27,7 @@ class ExploreVectorEnv(VectorEnv[Any, Any, Any]):
     ) -> None:
         self._explorers = Explorers(observation, render_mode, options)
         self._playing: list[Explorer] = []
-        self.num_envs = num_envs
+        self.num_envs = whole("num_envs", num_envs, 1, MAX_ENVS)
         self.render_mode = render_mode
         self.single_observation_space = self._explorers.observation_space()
         self.single_action_space = self._explorers.action_space()
@@ -40,6 +44,8 @@ class ExploreVectorEnv(VectorEnv[Any, Any, Any]):
         return observations, infos
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Info]:
+        if len(actions) != self.num_envs:
+            raise ValueError(f"give {self.num_envs} actions, one for each bot, not {len(actions)}")
         ended = [slot for slot, each in enumerate(self._playing) if each.over]
         pairs = zip(self._playing, actions, strict=True)
         self._explorers.hop({each: action for each, action in pairs if not each.over})

@@ -1,113 +1,28 @@
-"""A round of episodes on the simulator, with no event loop and one kernel call for all the bots."""
+"""A round of episodes on the simulator, with one kernel call for all the bots of a seed."""
 
 import asyncio
 from collections.abc import Callable, Sequence
-from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
-from biome.names import NAMES
-from biome.sight import AtlasLookout
-from orchestrator.bots.actions import waypoints_of
-from orchestrator.bots.view import SightView, View
 from orchestrator.experiment import Experiment, Ticket
 from orchestrator.landscape import open_landscape
-from policies.compass import DIRECTIONS
+from orchestrator.training.walker import Walker
 from policies.learning.learner import Pupil
-from policies.protocol import Action, Briefing, Hop, Observation, Policy
-from policies.simulator.herd import Herd, Move, Whereabouts
-from policies.simulator.sheet import Sheet
+from policies.protocol import Briefing, Policy
+from policies.simulator.herd import Herd
+from policies.simulator.sheet import shared_sheets
 
-_SHEET_TILES = 32
-_KEPT_SHEETS = 16
-"""Of up to 21 MB each."""
 LOOK_EVERY_S = 3
 
 Casting = Callable[[Ticket, Briefing], Policy]
 """Makes the policy that plays a ticket."""
 
 
-@lru_cache(maxsize=4096)
-def _biomes_in(bits: int) -> frozenset[int]:
-    return frozenset(biome for biome in range(len(NAMES)) if bits >> biome & 1)
-
-
-class _Leg(NamedTuple):
-    x: float
-    z: float
-    tolerance: float
-    limit_ticks: int
-
-
-class _Player:
-    """What `Episode` does for a bot, less the events and the metrics."""
-
-    def __init__(
-        self, experiment: Experiment, hops: list[_Leg], view: View, policy: Policy
-    ) -> None:
-        self._experiment = experiment
-        self._budget_ticks = experiment.budget_ticks
-        self._hops = hops
-        self._view = view
-        self._policy = policy
-        self._escapes = np.random.default_rng(view.random_seed("escapes"))
-        self._last_action: Action | None = None
-        self._stuck_actions: tuple[Action, ...] = ()
-        self._stuck_streak = self._next_look = 0
-
-    def next_move(self, herd: Herd, index: int, now: Whereabouts) -> Move | None:
-        """None once the episode is over."""
-        if now.outcome == "stuck":
-            assert self._last_action
-            self._stuck_actions += (self._last_action,)
-            self._stuck_streak += 1
-        else:
-            self._stuck_streak = 0
-        if now.outcome == "budget":
-            if isinstance(self._policy, Pupil):
-                self._policy.finish(self._observe(herd, index, now), died=False)
-            return None
-        action: Action
-        limit = self._stuck_streak and self._experiment.stuck_escape
-        if 0 < limit <= self._stuck_streak and self._policy.escapes_when_stuck:
-            action, self._stuck_streak = Hop(int(self._escapes.integers(DIRECTIONS))), 0
-        else:
-            action = self._policy.act(self._observe(herd, index, now))
-        self._last_action = action
-        if isinstance(action, Hop):
-            dx, dz, tolerance, limit_ticks = self._hops[action.direction]
-            return [_Leg(now.x + dx, now.z + dz, tolerance, limit_ticks)], None
-        return waypoints_of(action, now.x, now.z, self._experiment), action.until_biome
-
-    def _observe(self, herd: Herd, index: int, now: Whereabouts) -> Observation:
-        trail = herd.trail(index)[:, :4]
-        if isinstance(self._view, SightView):
-            points = trail[self._next_look :: LOOK_EVERY_S].tolist()
-            self._view.look_from(points)
-            self._next_look += LOOK_EVERY_S * len(points)
-        stuck_actions, self._stuck_actions = self._stuck_actions, ()
-        return Observation(
-            now.x,
-            now.y,
-            now.z,
-            now.tick,
-            self._budget_ticks - now.tick,
-            _biomes_in(now.visited),
-            now.outcome == "stuck",
-            self._last_action,
-            trail,
-            self._view.atlas,
-            stuck_actions,
-        )
-
-
 class SimulatedGround:
     def __init__(self) -> None:
         self.moves = 0
-        self._sheet = lru_cache(_KEPT_SHEETS)(
-            lambda seed: Sheet(open_landscape(seed).atlas, _SHEET_TILES)
-        )
+        self._sheet = shared_sheets()
 
     async def play(
         self, experiment: Experiment, tickets: Sequence[Ticket], cast: Casting
@@ -120,9 +35,14 @@ class SimulatedGround:
             herd, players = self._line_up(experiment, seed, heat, cast)
             while players:
                 moves, places = {}, herd.whereabouts()
-                for index, player in players.items():
-                    if move := player.next_move(herd, index, places[index]):
-                        moves[index] = move
+                for index, (walker, policy) in players.items():
+                    walker.arrive(places[index])
+                    if walker.now.outcome != "budget":
+                        escape = walker.escape() if policy.escapes_when_stuck else None
+                        action = escape or policy.act(walker.observe(herd, index))
+                        moves[index] = walker.move_for(action)
+                    elif isinstance(policy, Pupil):
+                        policy.finish(walker.observe(herd, index), died=False)
                 herd.move(moves)
                 self.moves += len(moves)
                 players = {index: players[index] for index in moves}
@@ -133,18 +53,13 @@ class SimulatedGround:
 
     def _line_up(
         self, experiment: Experiment, seed: int, heat: Sequence[Ticket], cast: Casting
-    ) -> tuple[Herd, dict[int, _Player]]:
-        sheet, settings, players = self._sheet(seed), experiment.settings(), {}
-        starts = [open_landscape(seed).ring_start(each.episode, experiment.bots) for each in heat]
-        hops = [_Leg(**dict(*waypoints_of(Hop(way), 0, 0, settings))) for way in range(DIRECTIONS)]
+    ) -> tuple[Herd, dict[int, tuple[Walker, Policy]]]:
+        landscape, settings, players = open_landscape(seed), experiment.settings(), {}
+        sheet = self._sheet(landscape.atlas)
+        starts = [landscape.ring_start(each.episode, experiment.bots) for each in heat]
         for index, (ticket, start) in enumerate(zip(heat, starts, strict=True)):
-            view = View(ticket, sheet)
-            if experiment.mode == "los":
-                lookout = AtlasLookout(sheet, experiment.view_distance)
-                view = SightView(ticket, lookout, start, exact=False)
-            rng = np.random.default_rng(view.random_seed("policy"))
-            policy = cast(ticket, Briefing(settings, rng, view.atlas))
-            players[index] = _Player(experiment, hops, view, policy)
+            walker = Walker(ticket, experiment, sheet, start, LOOK_EVERY_S)
+            rng = np.random.default_rng(walker.view.random_seed("policy"))
+            players[index] = walker, cast(ticket, Briefing(settings, rng, walker.view.atlas))
         dice = [ticket.random_seed("world") for ticket in heat]
-        places = [(x + 0.5, z + 0.5) for x, z in starts]
-        return Herd(sheet, places, dice, experiment.budget_ticks), players
+        return Herd(sheet, starts, dice, experiment.budget_ticks), players

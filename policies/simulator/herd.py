@@ -57,7 +57,7 @@ class Herd:
     def __init__(
         self,
         sheet: Sheet,
-        starts: Sequence[tuple[float, float]],
+        starts: Sequence[tuple[int, int]],
         random_seeds: Sequence[int],
         budget_ticks: int,
         delays: Delays | None = None,
@@ -74,7 +74,8 @@ class Herd:
             ["goal_x", "goal_z", "tolerance", "limit_s", "status", "until_biome"]
         ]
         self._states = self._bots[["x", "y", "z", "seconds", "status", "visited"]]
-        for index, (x, z) in enumerate(starts):
+        for index, (block_x, block_z) in enumerate(starts):
+            x, z = block_x + 0.5, block_z + 0.5
             cell = int(x // CELL_BLOCKS), int(z // CELL_BLOCKS), 1, 1
             biome = int(sheet.surface(*cell)[0, 0])
             y = float(np.fmax(sheet.heights(*cell)[0, 0], WATER_LEVEL))

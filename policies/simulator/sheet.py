@@ -1,5 +1,7 @@
 """An atlas laid out in flat arrays, where a kernel can read it."""
 
+from collections.abc import Callable
+from functools import lru_cache, partial
 from itertools import product
 
 import numpy as np
@@ -10,12 +12,16 @@ from biome.patches import TILE_CELLS
 from policies.protocol import VIEW_RADIUS_CELLS
 from policies.simulator.planes import PLANES, planes_of, summarise_planes, wedge_parts
 
+_SHARED_TILES = 32
+_KEPT_SHEETS = 16
+"""Of up to 21 MB each."""
+
 
 class Sheet:
     """A square of tiles, each copied from the atlas when first wanted. It moves to follow what is
     asked of it, so the world has no edge. For one thread at a time."""
 
-    def __init__(self, atlas: Atlas, side_tiles: int) -> None:
+    def __init__(self, atlas: Atlas, side_tiles: int = 12) -> None:
         side = side_tiles * TILE_CELLS
         self.biomes = np.empty((side, side), np.uint8)
         self.ground = np.empty((side, side), np.float32)
@@ -57,7 +63,7 @@ class Sheet:
         if not (
             first_x <= left <= right < first_x + side and first_z <= top <= bottom < first_z + side
         ):
-            first_x, first_z = left - side // 2, top - side // 2
+            first_x, first_z = (left + right - side + 1) // 2, (top + bottom - side + 1) // 2
             self.cell_x, self.cell_z = first_x * TILE_CELLS, first_z * TILE_CELLS
             self.filled[:] = False
             self._covered.clear()
@@ -74,3 +80,8 @@ class Sheet:
     def _slices(self, cell_x: int, cell_z: int, width: int, height: int) -> tuple[slice, slice]:
         left, top = cell_x - self.cell_x, cell_z - self.cell_z
         return slice(top, top + height), slice(left, left + width)
+
+
+def shared_sheets() -> Callable[[Atlas], Sheet]:
+    """Gives each atlas one sheet, with room for all the bots of a usual episode."""
+    return lru_cache(_KEPT_SHEETS)(partial(Sheet, side_tiles=_SHARED_TILES))

@@ -8,6 +8,7 @@ from pettingzoo.test import parallel_api_test, parallel_seed_test
 from biome.atlas import UNKNOWN
 from orchestrator.errors import UserError
 from orchestrator.gym.parallel import parallel_env
+from orchestrator.landscape import open_landscape
 
 EXPLORE = "orchestrator.gym:BiomeFleet/Explore-v0"
 QUICK = {"seeds": "2000", "budget_s": 40}
@@ -39,16 +40,17 @@ def test_pettingzoos_checkers_pass(backend):
 
 def test_rewards_add_up_to_the_score_and_east_is_east():
     with gymnasium.make(EXPLORE, backend="sim", observation="map", budget_s=300) as env:
-        first, info = env.reset(seed=1, options={"world_seed": "-5", "bot": 0})
-        total, truncated = info["unique_biomes"], False
+        first, info = env.reset(seed=1, options={"world_seed": "-8234567890123456789", "bot": 0})
+        total, truncated, steps = info["unique_biomes"], False, 0
         while not truncated:
             last, reward, _, truncated, info = env.step(2)
-            total += reward
+            total, steps = total + reward, steps + 1
         with pytest.raises(RuntimeError, match="call reset"):
             env.step(2)
 
     assert total == info["result"].unique_biomes == last["visited"].sum() > 1
-    assert (info["result"].seed, last["time_left"][0]) == (-5, 0)
+    assert (info["result"].seed, last["time_left"][0]) == (-8_234_567_890_123_456_789, 0)
+    assert info["result"].n_actions == steps + info["result"].n_escapes
     dx, _, dz = last["position"] - first["position"]
     assert dx > 500 > abs(dz)
 
@@ -93,6 +95,16 @@ def test_bad_options_and_actions_are_named():
         env.reset()
         with pytest.raises(ValueError, match="from 0 to 7"):
             env.step(8)
+
+
+def test_a_save_takes_no_other_seed(tmp_path, monkeypatch):
+    monkeypatch.setattr("orchestrator.gym.explorers.open_landscape", lambda *_: open_landscape(7))
+    (tmp_path / "level.dat").touch()
+    with gymnasium.make(EXPLORE, world=tmp_path) as env, pytest.raises(UserError, match="seed 7"):
+        env.reset(options={"world_seed": 8})
+    pixels = gymnasium.make("orchestrator.gym:BiomeFleet/Pixels-v0", world=tmp_path)
+    with pixels, pytest.raises(UserError, match="a seed of its own"):
+        pixels.reset(options={"world_seed": 8})
 
 
 def test_a_refused_reset_leaves_the_episode_running():

@@ -22,7 +22,7 @@ STRIP = FlatTerrain(patches=[Patch("desert", 10, -5, 1, 10)])
 
 
 def herd_on(atlas, delays=PLAIN, seeds=(1,), budget_ticks=12_000):
-    return Herd(Sheet(atlas, 4), [(0.5, 0.5)] * len(seeds), seeds, budget_ticks, delays)
+    return Herd(Sheet(atlas, 4), [(0, 0)] * len(seeds), seeds, budget_ticks, delays)
 
 
 def go(herd, action):

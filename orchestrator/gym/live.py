@@ -1,0 +1,89 @@
+"""An environment's episodes with real bots, on the background thread's fleet."""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from copy import deepcopy
+
+from orchestrator.background import Background, Held
+from orchestrator.episode import Episode
+from orchestrator.errors import LostError
+from orchestrator.experiment import Experiment, Ticket
+from orchestrator.gym.explorer import Explorer, Step
+from orchestrator.heats import ring_starts
+from orchestrator.store.results import Result
+from policies.protocol import Hop
+
+
+class LiveExplorer(Explorer):
+    def __init__(self, episode: Episode, observation: str) -> None:
+        super().__init__(observation)
+        self._episode = episode
+
+    async def play(self, hop: Hop | None) -> None:
+        """The hop, and the stuck-escapes that follow it."""
+        episode = self._episode
+        try:
+            while hop:
+                await episode.step(hop)
+                hop = episode.escape()
+        except LostError as error:
+            # Hours of training should not end because one server did.
+            info = self.last.info | {"error": str(error)}
+            self.last = Step(deepcopy(self.last.observation), 0.0, False, True, info)
+            return
+        self.seen = await episode.observe()
+        await asyncio.to_thread(self.settle, len(episode.body.track.biomes), episode.outcome)
+
+    def result(self) -> Result:
+        return self._episode.result({})
+
+
+class LiveStage:
+    def __init__(self, experiment: Experiment, observation: str) -> None:
+        self._experiment = experiment
+        self._observation = observation
+        self._held: dict[int, Held[list[LiveExplorer]]] = {}
+        self._background = Background()
+        try:
+            self._backend = self._background.fleet.backend(experiment)
+            self._background.run(self._backend.prepare())
+        except BaseException:
+            self.close()
+            raise
+
+    def begin(self, slot: int, tickets: Sequence[Ticket]) -> list[LiveExplorer]:
+        """They take the place of the slot's earlier episodes."""
+        if held := self._held.pop(slot, None):
+            held.close()
+        self._held[slot] = self._background.enter(self._playing(tickets))
+        return self._held[slot].value
+
+    def hop(self, hops: Mapping[LiveExplorer, Hop]) -> None:
+        async def together() -> None:
+            await asyncio.gather(*(explorer.play(hop) for explorer, hop in hops.items()))
+
+        self._background.run(together())
+
+    def close(self) -> None:
+        self._background.close()
+
+    @asynccontextmanager
+    async def _playing(self, tickets: Sequence[Ticket]) -> AsyncIterator[list[LiveExplorer]]:
+        experiment, backend, log = self._experiment, self._backend, self._backend.fleet.log
+        backend.warm(len(tickets))
+        landscape = await backend.landscape(tickets[0].seed)
+        explorers: dict[Ticket, LiveExplorer] = {}
+        async with AsyncExitStack() as stack:
+            for heat in backend.heats(tickets):
+                starts = await asyncio.to_thread(ring_starts, landscape, heat, experiment.bots)
+                dice = heat[0].random_seed("world")
+                arena = await stack.enter_async_context(backend.arena(landscape, starts, dice))
+                for index, (ticket, start) in enumerate(zip(heat, starts, strict=True)):
+                    view = await backend.view(ticket, experiment.mode, landscape, start)
+                    placing = arena.body(index, start, experiment.budget_ticks, log)
+                    body = await stack.enter_async_context(placing)
+                    episode = Episode(ticket, experiment, body, view, log)
+                    explorers[ticket] = LiveExplorer(episode, self._observation)
+                    await explorers[ticket].play(None)
+            yield [explorers[ticket] for ticket in tickets]

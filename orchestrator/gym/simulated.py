@@ -1,0 +1,78 @@
+"""An environment's episodes on the simulator, played on the caller's own thread.
+
+Handing a hop to an event loop and its threads would take many times as long as the hop.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from biome.atlas import Atlas
+from orchestrator.backends.sim import SimBody
+from orchestrator.episode import Episode
+from orchestrator.events import Events
+from orchestrator.experiment import Experiment, Ticket
+from orchestrator.gym.explorer import Explorer
+from orchestrator.landscape import open_landscape
+from orchestrator.store.results import Result
+from orchestrator.training.walker import Walker
+from policies.protocol import Hop
+from policies.simulator.herd import Herd
+from policies.simulator.sheet import Sheet, shared_sheets
+
+_SHARING_BUDGET_S = 1_200
+"""Bots with longer walks would keep pulling a sheet away from each other."""
+
+
+class SimulatedExplorer(Explorer):
+    def __init__(
+        self,
+        ticket: Ticket,
+        experiment: Experiment,
+        observation: str,
+        sheet_of: Callable[[Atlas], Sheet],
+    ) -> None:
+        super().__init__(observation)
+        assert ticket.seed is not None, "the simulator is always given a seed"
+        landscape = open_landscape(ticket.seed, experiment.world)
+        sheet = sheet_of(landscape.atlas)
+        start = landscape.ring_start(ticket.episode, experiment.bots)
+        self._ticket = ticket
+        self._experiment = experiment
+        self._walker = Walker(ticket, experiment, sheet, start, look_every_s=1)
+        self._herd = Herd(sheet, [start], [ticket.random_seed("world")], experiment.budget_ticks)
+        self.play(None)
+
+    def play(self, hop: Hop | None) -> None:
+        """The hop, and the stuck-escapes that follow it."""
+        walker, herd = self._walker, self._herd
+        while True:
+            if hop:
+                herd.move({0: walker.move_for(hop)})
+            walker.arrive(herd.whereabouts()[0])
+            if not (hop := walker.escape()):
+                break
+        self.seen = walker.observe(herd, 0)
+        self.settle(len(self.seen.visited), walker.now.outcome)
+
+    def result(self) -> Result:
+        walker, log = self._walker, Events().log
+        body = SimBody(self._herd, log)
+        episode = Episode(self._ticket, self._experiment, body, walker.view, log)
+        episode.n_actions = walker.n_actions
+        episode.n_stuck, episode.n_escapes = walker.n_stuck, walker.n_escapes
+        return episode.result({})
+
+
+class SimulatedStage:
+    def __init__(self, experiment: Experiment, observation: str) -> None:
+        sheet_of = shared_sheets() if experiment.budget_s <= _SHARING_BUDGET_S else Sheet
+        self._shared = experiment, observation, sheet_of
+
+    def begin(self, slot: int, tickets: Sequence[Ticket]) -> list[SimulatedExplorer]:
+        return [SimulatedExplorer(ticket, *self._shared) for ticket in tickets]
+
+    def hop(self, hops: Mapping[SimulatedExplorer, Hop]) -> None:
+        for explorer, hop in hops.items():
+            explorer.play(hop)
+
+    def close(self) -> None:
+        """Nothing is running."""
