@@ -27,6 +27,7 @@ from orchestrator.fleet import Fleet
 from orchestrator.inputs.setup import Setup
 from orchestrator.landscape import Landscape
 from orchestrator.wire.server import GetBox, GetPlacements, GetPlayer
+from policies.skills.building.blueprint import Blueprint
 from policies.skills.building.project import Built
 from policies.skills.building.skill import Build
 from policies.skills.job import Progress
@@ -49,14 +50,11 @@ class Audit(NamedTuple):
 
 async def audit(crew: Crew, skill: Build, *, killing: bool = False) -> Audit:
     """Build, and compare the server's blocks with the plan."""
-    server, world, blueprint = crew.venue.server, crew.venue.world, skill.blueprint
-    assert server
-    assert world
     half = asyncio.Event()
 
     def watch(note: Progress) -> None:
         count, _, rest = note.text.replace(",", "").partition(" of ")
-        if rest.endswith("stand") and 2 * int(count) >= blueprint.materials().total():
+        if rest.endswith("stand") and 2 * int(count) >= skill.blueprint.materials().total():
             half.set()
 
     async def kill() -> None:
@@ -69,6 +67,13 @@ async def audit(crew: Crew, skill: Build, *, killing: bool = False) -> Audit:
         killer.cancel()
     if not isinstance(built := result.value, Built):
         raise UserError(f"the build failed after {result.ticks} ticks: {result.reason}")
+    return await compare(crew, skill.blueprint, built, result.ticks)
+
+
+async def compare(crew: Crew, blueprint: Blueprint, built: Built, ticks: int) -> Audit:
+    server, world = crew.venue.server, crew.venue.world
+    assert server
+    assert world
 
     async def box(low: tuple[int, int, int], size: tuple[int, int, int]) -> list[str]:
         high = low[0] + size[0] - 1, low[1] + size[1] - 1, low[2] + size[2] - 1
@@ -85,7 +90,7 @@ async def audit(crew: Crew, skill: Build, *, killing: bool = False) -> Audit:
     players = [await server.call(GetPlayer(player=bot.name)) for bot in crew.bots]
     return Audit(
         built,
-        result.ticks,
+        ticks,
         int(wrong.sum()),
         sum(each.count > 1 for each in placements if each.at in planned),
         sum(lore.blocks[name].solid for name in others),

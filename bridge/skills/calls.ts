@@ -42,6 +42,7 @@ export function skillCalls(
     catch_up: (request: wire.CatchUp) => worker(request).catchUp(),
     observe: (request: wire.Observe) => ({ state: worker(request).senses.state() }),
     read_blocks: (request: wire.ReadBlocks) => worker(request).senses.readBlocks(request),
+    read_box: (request: wire.ReadBox) => worker(request).senses.readBox(request),
     find_blocks: (request: wire.FindBlocks) => worker(request).senses.findBlocks(request),
     list_entities: (request: wire.ListEntities) => worker(request).senses.listEntities(request),
   }

@@ -126,6 +126,15 @@ export interface BlockNames {
   names: (string | null)[]
 }
 
+export interface ReadBox extends ToBot {
+  low: Cell
+  size: Cell
+}
+
+export interface BoxRead {
+  box: { names: (string | null)[]; cells: Uint8Array }
+}
+
 export interface FindBlocks extends ToBot {
   names: string[]
   radius: number

@@ -51,6 +51,24 @@ export class Senses {
     return { names: cells.map((cell) => nameAt(this.#body, cell) ?? null) }
   }
 
+  readBox({ low: [left, bottom, back], size: [width, height, depth] }: wire.ReadBox): wire.BoxRead {
+    const { bot, grid } = this.#body
+    const cells = new Uint16Array(width * height * depth)
+    const numbers = new Map<number, number>()
+    let at = 0
+    for (let y = bottom; y < bottom + height; y++) {
+      for (let z = back; z < back + depth; z++) {
+        for (let x = left; x < left + width; x++) {
+          const state = grid.stateAt(x, y, z)
+          if (!numbers.has(state)) numbers.set(state, numbers.size)
+          cells[at++] = numbers.get(state) as number
+        }
+      }
+    }
+    const names = [...numbers.keys()].map((n) => bot.registry.blocksByStateId[n]?.name ?? null)
+    return { box: { names, cells: new Uint8Array(cells.buffer) } }
+  }
+
   /** Reads sections from the nearest on, until none can hold a block nearer than those found. */
   findBlocks({ names, radius, limit }: wire.FindBlocks): wire.FoundBlocks {
     const { bot, grid, player } = this.#body

@@ -22,7 +22,7 @@ from policies.skills.job import HaltedError
 from policies.skills.loads import first_load
 from policies.skills.lore import Lore, load_lore
 from policies.skills.primitives import Cell, Primitive
-from policies.skills.protocol import Acted, Entity, Found, State
+from policies.skills.protocol import Acted, Box, Entity, Found, State
 
 _ENDLESS_TICKS = 2**31 - 1
 _SPACING_BLOCKS = 2
@@ -98,6 +98,9 @@ class LiveBot:
 
     async def blocks(self, cells: Sequence[Cell]) -> list[str | None]:
         return (await self._call(wire.ReadBlocks(bot=self.name, cells=list(cells)))).names
+
+    async def box(self, low: Cell, size: Cell) -> Box:
+        return (await self._call(wire.ReadBox(bot=self.name, low=low, size=size))).box
 
     async def find_blocks(self, names: Collection[str], radius: int, limit: int) -> list[Found]:
         request = wire.FindBlocks(bot=self.name, names=list(names), radius=radius, limit=limit)

@@ -2,7 +2,7 @@
 
 from orchestrator.wire.message import Call, Done, Message
 from policies.skills.primitives import Cell, Primitive
-from policies.skills.protocol import Acted, Entity, Found, State
+from policies.skills.protocol import Acted, Box, Entity, Found, State
 
 
 class Observed(Message):
@@ -71,6 +71,17 @@ class ReadBlocks(Call[BlockNames]):
     reply = BlockNames
     bot: str
     cells: list[Cell]
+
+
+class BoxRead(Message):
+    box: Box
+
+
+class ReadBox(Call[BoxRead]):
+    reply = BoxRead
+    bot: str
+    low: Cell
+    size: Cell
 
 
 class FoundBlocks(Message):

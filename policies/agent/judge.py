@@ -12,7 +12,7 @@ from policies.agent.replies import ReplyError, find_object, object_schema
 from policies.agent.situation import describe
 from policies.protocol import TICKS_PER_S
 from policies.skills.primitives import Approach, Cell, Chase, Fight, Go, Primitive, Travel, Wait
-from policies.skills.protocol import Acted, Bot, Entity, Found, State
+from policies.skills.protocol import Acted, Bot, Box, Entity, Found, State
 
 EVERY_TICKS = 15 * TICKS_PER_S
 _KEYS = "working", "isworking", "is_working"
@@ -97,6 +97,9 @@ class JudgedBot:
 
     async def blocks(self, cells: Sequence[Cell]) -> list[str | None]:
         return await self._bot.blocks(cells)
+
+    async def box(self, low: Cell, size: Cell) -> Box:
+        return await self._bot.box(low, size)
 
     async def find_blocks(self, names: Collection[str], radius: int, limit: int) -> list[Found]:
         return await self._bot.find_blocks(names, radius, limit)

@@ -1,14 +1,15 @@
 """What the model is told of a bot and of the world round it."""
 
-import itertools
-import math
-from collections import Counter
+from collections.abc import Iterable
 from functools import cache
 
-from policies.skills.primitives import Cell
+import numpy as np
+from numpy.typing import NDArray
+
 from policies.skills.protocol import Bot
 
 SIGHT_BLOCKS = 16
+_SPAN = 2 * SIGHT_BLOCKS + 1
 _MAX_KINDS = 40
 _MAX_ENTITIES = 20
 _FACINGS = ("south", "west", "north", "east")
@@ -17,13 +18,15 @@ _FACINGS = ("south", "west", "north", "east")
 async def describe(bot: Bot) -> str:
     state = await bot.observe()
     x, y, z = state.cell
-    cells = [(x + dx, y + dy, z + dz) for dx, dy, dz in _offsets()]
-    names = await bot.blocks(cells)
-    nearest = dict(zip(reversed(names), reversed(cells), strict=True))
+    box = await bot.box((x - SIGHT_BLOCKS, y - SIGHT_BLOCKS, z - SIGHT_BLOCKS), (_SPAN,) * 3)
+    indexes, offsets = _ball()
+    kinds = np.array([box.names.index(name) for name in box.names])
+    seen = kinds[np.frombuffer(box.cells, np.uint16)[indexes]]
+    found, firsts, counts = np.unique(seen, return_index=True, return_counts=True)
     blocks = [
-        f"{name} x{count} at {_at(nearest[name])}"
-        for name, count in Counter(names).items()
-        if name not in (None, "air", "cave_air", "void_air")
+        f"{box.names[kind]} x{count} at {_at(offsets[first] + (x, y, z))}"
+        for first, kind, count in sorted(zip(firsts, found, counts, strict=True))
+        if box.names[kind] not in (None, "air", "cave_air", "void_air")
     ]
     entities = [
         " ".join(filter(None, (each.name, each.player or each.item, f"at {_at(each.cell)}")))
@@ -43,14 +46,15 @@ async def describe(bot: Bot) -> str:
 
 
 @cache
-def _offsets() -> list[tuple[int, ...]]:
-    """Nearest first."""
-    cube = itertools.product(range(-SIGHT_BLOCKS, SIGHT_BLOCKS + 1), repeat=3)
-    ball = (offset for offset in cube if math.hypot(*offset) <= SIGHT_BLOCKS)
-    return sorted(ball, key=lambda offset: math.hypot(*offset))
+def _ball() -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The cells of the box that are in sight, nearest first: their indexes, and their offsets."""
+    offsets = np.indices((_SPAN,) * 3).reshape(3, -1).T[:, [2, 0, 1]] - SIGHT_BLOCKS
+    squares = (offsets**2).sum(axis=1)
+    indexes = np.argsort(squares, kind="stable")[: (squares <= SIGHT_BLOCKS**2).sum()]
+    return indexes, offsets[indexes]
 
 
-def _at(cell: Cell) -> str:
+def _at(cell: Iterable[int]) -> str:
     return " ".join(map(str, cell))
 
 

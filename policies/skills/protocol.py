@@ -59,6 +59,13 @@ class Found(Record):
     """Digging it lets in no water or lava."""
 
 
+class Box(Record):
+    names: list[str | None]
+    """None is for where the chunk is not loaded. A name may stand more than once."""
+    cells: bytes
+    """Indexes of names, in 16 bits each: x changes fastest, then z, then y."""
+
+
 class Acted(Record):
     outcome: Literal["done", "failed", "late", "cancelled", "died"]
     reason: str
@@ -105,6 +112,10 @@ class Bot(Protocol):
 
     async def blocks(self, cells: Sequence[Cell]) -> list[str | None]:
         """Names, with None where the chunk is not loaded."""
+        ...
+
+    async def box(self, low: Cell, size: Cell) -> Box:
+        """Of (width, height, depth), from its least corner."""
         ...
 
     async def find_blocks(self, names: Collection[str], radius: int, limit: int) -> list[Found]:

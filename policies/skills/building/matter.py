@@ -1,6 +1,5 @@
 """What blocks are to a builder, as bits in an array, and reading boxes of them through a bot."""
 
-import itertools
 import re
 from functools import cache
 
@@ -24,7 +23,6 @@ WILD = 64
 """Nobody put it there, so it may be cleared away."""
 
 UNLOADED = "unloaded"
-_CELLS_PER_CALL = 16_384
 _WET = re.compile(r"water|bubble_column|(tall_)?seagrass|kelp(_plant)?")
 _VACANT = re.compile(r"(cave_|void_)?air|water|bubble_column|(short_)?grass|fern|dead_bush|vine")
 _HARMFUL = re.compile(r"lava|.*fire|cactus|magma_block|sweet_berry_bush|cobweb|powder_snow")
@@ -79,9 +77,6 @@ class Glossary:
 
     async def read(self, bot: Bot, low: Cell, size: Cell) -> NDArray[np.int16]:
         """A box of (width, height, depth) from its least corner, by (y, z, x)."""
-        xs, ys, zs = (range(start, start + span) for start, span in zip(low, size, strict=True))
-        cells = ((x, y, z) for y in ys for z in zs for x in xs)
-        numbers: list[int] = []
-        while part := list(itertools.islice(cells, _CELLS_PER_CALL)):
-            numbers += map(self.numbers.__getitem__, await bot.blocks(part))
-        return np.array(numbers, np.int16).reshape(len(ys), len(zs), len(xs))
+        box = await bot.box(low, size)
+        numbers = np.array([self.numbers[name] for name in box.names], np.int16)
+        return numbers[np.frombuffer(box.cells, np.uint16)].reshape(size[1], size[2], size[0])

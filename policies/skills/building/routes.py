@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import dijkstra
 from policies.skills.building.matter import BARRED, FLOOR, VACANT, WET
 from policies.skills.building.yard import EDGE_BLOCKS, NOBODY, Mask, Yard
 
-_WALK_TICKS = 4
+WALK_TICKS = 4
 _JUMP_TICKS = 10
 _RISE_TICKS = 24
 _SINK_TICKS = 16
@@ -18,15 +18,16 @@ _LEAP_OFF_TICKS = 60
 """A pillar that is jumped off has to be dug later, and its blocks are lost."""
 _HINDERING_TICKS = 30
 """For each block that must wait because a way out leads through it, or beneath it."""
-_MAX_DROP_BLOCKS = 3
+MAX_DROP_BLOCKS = 3
 _HEADROOM_BLOCKS = 5
 """The way may lead over higher ground."""
 
 
 class Routes:
-    """As of now, from a cell of the feet, and no higher than the layer of `ceiling`."""
+    """As of now, from a cell of the feet, and no higher than the layer of `ceiling`. New pillars
+    go up only `within` some cells, since they are most of the places that there are."""
 
-    def __init__(self, yard: Yard, bot: int, start: int, ceiling: int) -> None:
+    def __init__(self, yard: Yard, bot: int, start: int, ceiling: int, within: Mask) -> None:
         self._yard, self._start = yard, start
         up = yard.up
         own, foreign = np.zeros((2, yard.plan.size), np.bool_)
@@ -39,13 +40,13 @@ class Routes:
         wet = yard.matter & WET > 0
         room = clear & np.roll(clear & ~wet, -up) & (yard.inset > 0)
         top = min(max(ceiling, start, *yard.scaffolds) // up + _HEADROOM_BLOCKS, yard.shape[0] - 3)
-        room[: _MAX_DROP_BLOCKS * up] = room[top * up :] = False
+        room[: MAX_DROP_BLOCKS * up] = room[top * up :] = False
         stand = room & (np.roll(floor, up) | wet)
         shaft = own & np.roll(floor, up)
 
         free = (yard.matter & VACANT > 0) & ~wet & ~yard.planned & ~yard.in_others_ways(bot)
         free[list(yard.props)] = False
-        rising = (free & room & np.roll(room, -up)).reshape(-1, up)
+        rising = (free & within & room & np.roll(room, -up)).reshape(-1, up)
         standing = stand.reshape(-1, up)
         rising[0] = False
         for y in range(1, len(rising)):
@@ -55,7 +56,10 @@ class Routes:
         places = stand | shaft | aloft
         places[start] = True
         self.cells = np.flatnonzero(places)
-        self._node = np.cumsum(places, dtype=np.int32) - 1
+        self.aloft = aloft[self.cells]
+        """Which of them are on pillars that do not stand yet."""
+        self._node = np.empty(len(places), np.int32)
+        self._node[self.cells] = np.arange(len(self.cells))
         edges = self._steps(stand, clear, np.roll(own, up) | aloft)
         sinking = self.cells[(shaft | rising.ravel())[self.cells - up]]
         edges.append((sinking, sinking - up, np.full(len(sinking), _SINK_TICKS)))
@@ -68,20 +72,20 @@ class Routes:
         exits = np.flatnonzero(
             (stand & (yard.inset <= EDGE_BLOCKS) & ~np.roll(own, up))[self.cells]
         )
-        self._out_ticks, self._outward, _ = dijkstra(
+        self._out_ticks, outward, _ = dijkstra(
             self._graph(heads, tails, ticks + toll),
             indices=exits,
             min_only=True,
             return_predecessors=True,
         )
         lifts = np.flatnonzero(rising)
-        graph = self._graph(
-            np.r_[tails, lifts], np.r_[heads, lifts + up], np.r_[ticks, [_RISE_TICKS] * len(lifts)]
-        )
-        self.ticks, self._previous = dijkstra(
-            graph, indices=self._node[start], return_predecessors=True
-        )
+        lifting = np.full(len(lifts), _RISE_TICKS)
+        # A drop that cannot be jumped back up means a climb later.
+        ticks += _RISE_TICKS * np.maximum(0, tails // up - heads // up - 1)
+        graph = self._graph(np.r_[tails, lifts], np.r_[heads, lifts + up], np.r_[ticks, lifting])
+        self.ticks, previous = dijkstra(graph, indices=self._node[start], return_predecessors=True)
         """To each of `cells`."""
+        self._previous, self._outward = previous.data, outward.data
 
     def to(self, cell: int) -> list[int]:
         """From the start, both ends included."""
@@ -101,11 +105,10 @@ class Routes:
     def swept(self, path: list[int]) -> set[int]:
         """The cells that a body passes through along a path, and those that it stands on."""
         up = self._yard.up
-        cells = {path[0] - up, path[0], path[0] + up}
-        for pair in itertools.pairwise(path):
-            top = max(pair) // up + 2
-            for cell in pair:
-                cells.update(range(cell - up, top * up, up))
+        cells = {cell + step for step in (-up, 0, up) for cell in path}
+        for a, b in itertools.pairwise(path):
+            if a // up != b // up:
+                cells.update(range(min(a, b), (max(a, b) // up + 2) * up, up))
         return cells
 
     def _steps(
@@ -116,13 +119,13 @@ class Routes:
         for step in (1, -1, width, -width):
             ahead = cells + step
             ways = [
-                (0, stand[ahead], _WALK_TICKS),
+                (0, stand[ahead], WALK_TICKS),
                 (1, stand[ahead + up] & clear[cells + 2 * up], _JUMP_TICKS),
             ]
             falling = clear[ahead + up]
-            for drop in range(1, _MAX_DROP_BLOCKS + 1):
+            for drop in range(1, MAX_DROP_BLOCKS + 1):
                 falling = falling & clear[ahead - (drop - 1) * up]
-                ways.append((-drop, falling & stand[ahead - drop * up], _WALK_TICKS + 3 * drop))
+                ways.append((-drop, falling & stand[ahead - drop * up], WALK_TICKS + 3 * drop))
             for rise, possible, ticks in ways:
                 tails = cells[possible]
                 extra = on_pillar[tails] * (_LEAP_OFF_TICKS if rise < 0 else 0)
@@ -135,8 +138,10 @@ class Routes:
         shape = len(self.cells), len(self.cells)
         return csr_array((ticks.astype(float), (self._node[tails], self._node[heads])), shape)
 
-    def _trace(self, cell: int, links: NDArray[np.int32]) -> list[int]:
-        nodes = [self._node[cell]]
-        while links[nodes[-1]] >= 0:
-            nodes.append(links[nodes[-1]])
-        return list(self.cells[nodes].tolist())
+    def _trace(self, cell: int, links: memoryview) -> list[int]:
+        """Single numbers are read much faster from a memoryview than from its array."""
+        node, cells, path = int(self._node[cell]), self.cells.data, []
+        while node >= 0:
+            path.append(cells[node])
+            node = links[node]
+        return path

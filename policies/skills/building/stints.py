@@ -67,12 +67,25 @@ class Chooser:
             filling & ~(np.roll(self._beneath, yard.up) & yard.planned)
         )
         near = np.zeros_like(ready)
-        near[(np.flatnonzero(ready)[:, None] - self._reached).ravel() % len(near)] = True
+        near.put(np.flatnonzero(ready)[:, None] - self._reached, True, mode="clip")
         useful = np.flatnonzero(near[routes.cells] & np.isfinite(routes.ticks))
         useful = useful[np.argsort(routes.ticks[useful], kind="stable")]
         for first in range(0, len(useful), _STANCES_AT_ONCE):
             nodes = useful[first : first + _STANCES_AT_ONCE]
             if stint := self._best_of(nodes, digging, filling, shunned):
+                return stint
+        return None
+
+    def ascent(self, feet: int, shunned: set[int]) -> Stint | None:
+        """Raise a pillar to the level of the feet, if the way out is about to be too deep a drop.
+        Otherwise it would hold a trench open through all the layers to come."""
+        yard, routes = self._yard, self._routes
+        level = routes.cells // yard.up == feet // yard.up
+        nodes = np.flatnonzero(level & routes.aloft & np.isfinite(routes.ticks))
+        for node in nodes[np.argsort(routes.ticks[nodes], kind="stable")[:_RIVALS]].tolist():
+            if (stance := int(routes.cells[node])) not in shunned and (
+                stint := self._work_out(stance, routes.ticks[node], [], yard.planned)
+            ):
                 return stint
         return None
 

@@ -7,12 +7,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from policies.skills.building.builder import Builder
-from policies.skills.building.routes import Routes
+from policies.skills.building.routes import MAX_DROP_BLOCKS, WALK_TICKS, Routes
 from policies.skills.building.stints import Chooser, Stint
 from policies.skills.building.supplies import restock, scaffolding
-from policies.skills.building.yard import MARGIN_BLOCKS, NOBODY, QUADRANTS, Yard
+from policies.skills.building.yard import MARGIN_BLOCKS, NOBODY, QUADRANTS, Mask, Yard
 from policies.skills.job import HaltedError, Job, together
 
+_NEAR_BLOCKS = 8, 20
 _IDLE_TICKS = 4
 _RETHINK_TICKS = 16
 _PLACING_TICKS = 2
@@ -111,20 +112,10 @@ class Team:
         if builder.job.bot.store and await restock(builder.job, yard.due(), yard.blueprint.size[1]):
             # How long the console took must not decide which bot claims first.
             await builder.wait(1)
-        digging, filling = yard.openings(me)
-        routes = Routes(yard, me, feet, int(np.flatnonzero(digging | filling).max(initial=0)))
+        spare = self._scaffolding(builder)
+        routes, stint = self._choose(builder, feet, sum(spare.values()))
         if not (path_out := routes.out_from([feet])):
             return None
-        spare = self._scaffolding(builder)
-        chooser = Chooser(yard, routes, builder.job.bot.state.inventory, sum(spare.values()))
-        stint = None
-        for quadrant in self._quadrants[me]:
-            mine = yard.quadrant == quadrant
-            stint = stint or chooser.best(digging & mine, filling & mine, builder.shunned)
-        if not stint:
-            stint = chooser.best(digging, filling, builder.shunned)
-            if stint and self._comes_too_late(me, stint):
-                stint = None
         if stint:
             pillar = [a for a, b in itertools.pairwise(stint.route) if b - a == yard.up]
             yard.claim(me, {*stint.cells, *pillar})
@@ -145,6 +136,57 @@ class Team:
             await builder.follow(retreat, [])
             await builder.look_round()
         yard.release(me)
+        return True
+
+    def _choose(self, builder: Builder, feet: int, scaffolds: int) -> tuple[Routes, Stint | None]:
+        """Work is looked for near by first, so that a turn costs no more in a large yard."""
+        yard, me = self._yard, builder.number
+        digging, filling = yard.openings(me)
+        if yard.staged and yard.slabs[feet // yard.up] and filling.any():
+            # A pillar that is not needed at this layer will be at the next.
+            digging[[cell for cell, owner in yard.scaffolds.items() if owner == me]] = False
+        work = digging | filling
+        ceiling = int(np.flatnonzero(work).max(initial=0))
+        own = [cells for n in self._quadrants[me] if (cells := work & (yard.quadrant == n)).any()]
+
+        def survey(within: Mask) -> tuple[Routes, Chooser]:
+            routes = Routes(yard, me, feet, ceiling, within)
+            return routes, Chooser(yard, routes, builder.job.bot.state.inventory, scaffolds)
+
+        for radius in (*_NEAR_BLOCKS, max(yard.size)):
+            near = yard.around(feet, radius)
+            whole = near.all() or not work.any()
+            shares = [*own, work] if whole else own[:1] or [work]
+            if not whole and not (shares[0] & near).any():
+                continue
+            routes, chooser = survey(near)
+            if not (path_out := routes.out_from([feet])):
+                return routes, None
+            if self._is_outgrown(builder, path_out):
+                farther, climber = survey(yard.around(feet, max(yard.size)))
+                if stint := climber.ascent(feet, builder.shunned):
+                    return farther, stint
+            for share in shares:
+                wanted = share & near
+                if stint := chooser.best(digging & wanted, filling & wanted, builder.shunned):
+                    break
+            # What takes long to get to may be easier to get to from farther off.
+            if whole or (stint and stint.route_ticks <= WALK_TICKS * radius):
+                break
+        late = stint and share is work and self._comes_too_late(me, stint)
+        return routes, None if late else stint
+
+    def _is_outgrown(self, builder: Builder, path_out: list[int]) -> bool:
+        """Whether a bot on a broad slab, with more to come, is as far above its pillar or the
+        ground as it can drop. It is asked once for each layer."""
+        yard = self._yard
+        feet, level = path_out[0], path_out[0] // yard.up
+        if builder.ascended == level or not (yard.planned[feet - yard.up] and yard.slabs[level]):
+            return False
+        off = next((cell for cell in path_out if not yard.planned[cell - yard.up]), feet)
+        if level - off // yard.up < MAX_DROP_BLOCKS:
+            return False
+        builder.ascended = level
         return True
 
     def _comes_too_late(self, helper: int, stint: Stint) -> bool:

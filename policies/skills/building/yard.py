@@ -49,7 +49,11 @@ class Yard:
         inset = np.minimum(np.minimum(x, width - 1 - x), np.minimum(z, depth - 1 - z))
         self.inset = self._spread(inset).astype(np.int8)
         """Blocks from the edge of the yard."""
-        self._stage = np.repeat(_stages(plan > 1), self.up)
+        self.slabs = _slabs(plan > 1)
+        # Thin walls rise together, since every block of them stays within reach. A layer with a
+        # slab in it is a stage by itself, lest it bury unfinished work.
+        stages = np.cumsum(self.slabs | np.roll(self.slabs, 1), dtype=np.int16)
+        self._stage = np.repeat(stages, self.up)
 
         self.blocks = np.full(plan.size, glossary.numbers[None], np.int16)
         self.matter = glossary.matter[self.blocks]
@@ -73,6 +77,12 @@ class Yard:
         y, rest = divmod(cell, self.up)
         z, x = divmod(rest, self.size[0])
         return self.low[0] + x, self.low[1] + y, self.low[2] + z
+
+    def around(self, cell: int, radius: int) -> Mask:
+        near = np.zeros(self.shape, np.bool_)
+        middle = np.unravel_index(cell, self.shape)
+        near[tuple(slice(max(0, at - radius), at + radius + 1) for at in middle)] = True
+        return near.ravel()
 
     def record(self, cells: NDArray[np.intp] | list[int], blocks: NDArray[np.int16] | int) -> None:
         self.changes += bool((self.blocks[cells] != blocks).any())
@@ -197,11 +207,9 @@ class Yard:
         return np.broadcast_to(layer, self.shape).ravel()
 
 
-def _stages(planned: Mask) -> NDArray[np.int16]:
-    """A number for each layer. Thin walls rise together, since every block of them stays within
-    reach. A layer with a broad slab in it is a stage by itself, lest it bury unfinished work."""
+def _slabs(planned: Mask) -> Mask:
+    """Which layers have blocks that are too far in to be reached from a side."""
     broad = planned
     for axis in (1, 2):
         broad = np.asarray(sliding_window_view(broad, _THICK_BLOCKS, axis).all(axis=-1))
-    slab = broad.any(axis=(1, 2))
-    return np.cumsum(slab | np.roll(slab, 1), dtype=np.int16)
+    return np.asarray(broad.any(axis=(1, 2)))
