@@ -3,13 +3,16 @@ BIN := .venv/bin
 # Node 22.18 or later: the one on PATH, or else one that biomefleet installs in its cache.
 WITH_NODE = PATH="$$($(BIN)/python -m orchestrator.toolchain):$$PATH"
 
+# Without byte-code, every process would compile numba's and scipy's sources again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test lint
 
 run: .venv/.run
 	$(BIN)/biomefleet eval $(ARGS)
 
 test: .venv/.dev node_modules/.package-lock.json
-	$(WITH_NODE) node --test "tests/**/*.test.ts"
+	$(WITH_NODE) NODE_COMPILE_CACHE=node_modules/.cache/compiled node --test "tests/**/*.test.ts"
 	$(WITH_NODE) $(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: .venv/.dev node_modules/.package-lock.json

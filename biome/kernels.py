@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -20,7 +21,10 @@ def kernel(function: _Function) -> _Function:
     # numba notices only a change to the kernel's own file, but bakes in what it uses from others.
     # Its cache is filed under this name.
     function.__qualname__ += f"_{_sources_checksum(Path(function.__code__.co_filename).parent):x}"
-    return cast(_Function, njit(cache=True, **_OPTIONS)(function))
+    compiled = njit(**_OPTIONS)(function)
+    with suppress(RuntimeError):  # With no folder to write to, each process compiles its own.
+        compiled.enable_caching()
+    return cast(_Function, compiled)
 
 
 def inner(function: _Function) -> _Function:

@@ -1,10 +1,12 @@
 """Where biomefleet keeps what is not part of a run. BIOMEFLEET_HOME moves all of it."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
 
+from orchestrator.errors import UserError
 from orchestrator.inputs.user_files import expanded
 
 
@@ -27,5 +29,8 @@ def shipped_folder() -> Path:
 def _folder(name: str, default: Path) -> Path:
     home = os.environ.get("BIOMEFLEET_HOME")
     folder = expanded(home).absolute() / name if home else default
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with suppress(OSError):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise UserError(f"cannot write to {folder}; set BIOMEFLEET_HOME to a folder that you own")
     return folder

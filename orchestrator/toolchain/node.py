@@ -71,6 +71,7 @@ async def find_node(log: FilteringBoundLogger) -> tuple[Path, str]:
 async def npm(node: Path, folder: Path, *arguments: str) -> None:
     env = os.environ | {"PATH": f"{node.parent}{os.pathsep}{os.environ.get('PATH', '')}"}
     command = ["npm", *arguments, "--ignore-scripts", "--no-audit", "--no-fund"]
+    env.setdefault("npm_config_cache", str(cache_folder() / "node" / "downloads"))
     lines: list[str] = []
     async with spawn("npm", command, cwd=folder, env=env) as child:
         child.readers.append(lines.append)
