@@ -20,12 +20,12 @@ from orchestrator.events import Event, Events, Logger
 from orchestrator.experiment import Experiment, Ticket
 from orchestrator.fleet import Fleet
 from orchestrator.heats import Heats
-from orchestrator.store.provenance import check_alike, save_version, software_versions
+from orchestrator.store.provenance import check_alike, save_version
 from orchestrator.store.results import Result
 
 _CONNECT_TIMEOUT_S = 5
 _BATCH_S = 0.05
-QUIET_S = 10.0
+_QUIET_S = 5
 """With no episode under way for so long, the user is told what the run waits for."""
 
 News = list[Event | Result]
@@ -111,7 +111,7 @@ def play_share(
             await ledger.put.remote(batch)
 
     async def play() -> None:
-        check_alike(versions, software_versions() | save_version(experiment.world))
+        check_alike(versions, save_version(experiment.world))
         async with _WorkerFleet(cores, ledger) as fleet:
             with fleet.events.listening(news.append):
                 if left := await ledger.claim.remote(tickets):
@@ -195,7 +195,7 @@ async def _tell_of_waits(ledger: Any, cores: int, log: Logger) -> None:
             free = (await asyncio.to_thread(ray.available_resources)).get("CPU", 0)
             advice = "the run goes on when a node has room; see `ray status`"
             log.warning("waiting_for_ray", free_cpus=free, cpus_a_task=cores, advice=advice)
-        await asyncio.sleep(QUIET_S)
+        await asyncio.sleep(_QUIET_S)
 
 
 @cache

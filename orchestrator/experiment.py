@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from orchestrator.errors import UserError
-from orchestrator.inputs.options import ANY_CASE, UserPath, folder_of, suggest
+from orchestrator.inputs.options import ANY_CASE, UserPath, folder_of, respelt, suggest
 from orchestrator.inputs.seeds import SEED_SETS, Seed, expand_seeds
 from orchestrator.inputs.setup import Setup
 from orchestrator.inputs.user_files import read_text
@@ -18,6 +18,8 @@ from policies.settings import TICKS_PER_S, Settings
 from policies.table import BUILT_IN
 
 MAX_EPISODES = 1_000_000
+_MAX_POLICIES = 100
+_MAX_NAME_LETTERS = 1_000
 _MAX_FILE_BYTES = 4_000_000
 
 Mode = Literal["complete", "los"]
@@ -44,7 +46,6 @@ class Experiment(Setup, Settings):
     policies: tuple[str, ...] = Field(
         ("random", "frontier", "oracle", "route"),
         min_length=1,
-        max_length=100,
         description=f"any of {', '.join(BUILT_IN)}, or your own as module:Class or file.py:Class",
     )
     seeds: tuple[Seed, ...] = Field(
@@ -55,7 +56,7 @@ class Experiment(Setup, Settings):
     mode: Annotated[Mode, ANY_CASE] = Field("complete", description="what a policy may see")
     boats: bool = Field(True, description="let route, or a policy of yours, make and row a boat")
     stuck_escape: int = Field(
-        1, ge=0, description="stuck moves in a row before a random hop; 0 turns it off"
+        1, ge=0, le=1_000, description="stuck moves in a row before a random hop; 0 turns it off"
     )
     concurrency: int | None = Field(
         None, ge=1, le=2_000, description="episodes at once; by default, what the machine can hold"
@@ -71,9 +72,12 @@ class Experiment(Setup, Settings):
     viewer_bot: int = Field(0, ge=0, description="which bot of each policy and seed it shows")
     viewer_first_person: bool = Field(False, description="see through the bot's eyes")
     ray: str | None = Field(
-        None, min_length=1, description="HOST:PORT of a Ray cluster to spread the seeds over"
+        None,
+        min_length=1,
+        max_length=300,
+        description="HOST:PORT of a Ray cluster to spread the seeds over",
     )
-    policy_folder: Path = Field(default_factory=Path.cwd)
+    policy_folder: UserPath = Field(default_factory=Path.cwd)
     """Where the files and modules of users' policies are looked for."""
     policy_files: dict[str, dict[str, str]] = Field(default_factory=dict)
     """For each user's policy, the SHA-256 that each of its files had when the run was made."""
@@ -111,9 +115,13 @@ class Experiment(Setup, Settings):
     @classmethod
     def _name_policies(cls, given: object) -> list[str]:
         words = given if isinstance(given, list | tuple) else str(given).split(",")
+        if len(words) > _MAX_POLICIES:
+            raise ValueError(f"more than {_MAX_POLICIES} policies; split them over several runs")
         names = [name if ":" in name else name.lower() for name in map(str.strip, map(str, words))]
         names = [name for name in names if name]
-        for name in names[:101]:
+        for name in names:
+            if len(name) > _MAX_NAME_LETTERS or not name.isprintable():
+                raise ValueError(f"{name[:60]!r} is too long for a policy's name, or not printable")
             if ":" not in name and name not in BUILT_IN:
                 own = f"write {name}:Class" if "." in name else suggest(name, BUILT_IN)
                 raise ValueError(f"unknown policy {name!r}; {own}")
@@ -133,6 +141,15 @@ class Experiment(Setup, Settings):
     @classmethod
     def _read_weights(cls, given: object, info: ValidationInfo) -> list[object]:
         return read_weights(given, folder_of(info))
+
+    @field_validator("policy_files", mode="before")
+    @classmethod
+    def _read_file_and_digest(cls, given: object) -> object:
+        """A stored run may have a pair in place of each table."""
+        if not isinstance(given, dict):
+            return given
+        pairs = {name: it for name, it in given.items() if isinstance(it, list) and len(it) == 2}
+        return given | {name: {str(file): digest} for name, (file, digest) in pairs.items()}
 
     @model_validator(mode="after")
     def _add_shipped_weights(self) -> Self:
@@ -167,7 +184,4 @@ def _read_toml(file: Path) -> dict[str, Any]:
         raise UserError(f"{file} is not valid TOML: {error}") from error
     if not table:
         raise UserError(f"{file} sets no option; write some, or leave it out for the defaults")
-    values = {key.lower().replace("-", "_"): value for key, value in table.items()}
-    if len(values) < len(table):
-        raise UserError(f"{file} sets one option under two spellings; keep one")
-    return values
+    return respelt(table)

@@ -6,6 +6,7 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
+from orchestrator import rules
 from orchestrator.bots.viewer import install_viewer
 from orchestrator.errors import UserError, first_of
 from orchestrator.events import Events
@@ -82,6 +83,8 @@ class Run:
             await check_unchanged(experiment)
             versions = await _prepare(fleet, experiment)
             if done:
+                if self.manifest.rules != rules.VERSION:
+                    raise UserError(f"{self.folder} was begun under other rules; start a new run")
                 check_alike(self.manifest.versions, versions)
             elif versions != self.manifest.versions:  # It waited in a queue over an upgrade.
                 write_manifest(self.folder, experiment, versions, self.manifest.created)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 
 from biome.seed import parse_seed
@@ -46,8 +47,9 @@ def run(args: argparse.Namespace) -> int:
         )
     except ValueError as error:
         raise UserError(str(error)) from error
-    for line in _lines(args.run, wanted):
-        print(line.decode("utf-8-sig") if args.json else _readable(line), flush=True)
+    for batch in _batches(args.run, wanted):
+        lines = (line.decode(errors="replace") if args.json else _readable(line) for line in batch)
+        print("".join(f"{line}\n" for line in lines), end="", flush=True)
     return 0
 
 
@@ -55,7 +57,7 @@ def _words(lists: list[str]) -> tuple[str, ...]:
     return tuple(word.strip() for words in lists for word in words.split(",") if word.strip())
 
 
-def _lines(run: str, wanted: Filter) -> Iterator[bytes]:
+def _batches(run: str, wanted: Filter) -> Iterator[list[bytes]]:
     folder = expanded(run)
     try:
         client = Client()
@@ -66,11 +68,11 @@ def _lines(run: str, wanted: Filter) -> Iterator[bytes]:
         return _from_folder(folder, wanted)
 
 
-def _from_daemon(client: Client, path: str, wanted: Filter) -> Iterator[bytes]:
+def _from_daemon(client: Client, path: str, wanted: Filter) -> Iterator[list[bytes]]:
     query = {"policy": wanted.policies, "seed": wanted.seeds, "bot": wanted.bots}
     for name, data in client.stream(f"{path}/events", level=wanted.level, **query):
         if name != "end":
-            yield data
+            yield [data]
         elif (status := json.loads(data))["error"]:
             raise UserError(f"the run failed: {status['error']}")
         elif status["state"] not in ("queued", "running"):
@@ -78,20 +80,29 @@ def _from_daemon(client: Client, path: str, wanted: Filter) -> Iterator[bytes]:
     raise UserError("the daemon stopped before the run ended; biomefleet serve takes it up again")
 
 
-def _from_folder(folder: Path, wanted: Filter) -> Iterator[bytes]:
+def _from_folder(folder: Path, wanted: Filter) -> Iterator[list[bytes]]:
     cursor, born_by = Cursor(folder, wanted), time.monotonic() + _BIRTH_S
     while True:
         unborn = not (folder / EVENTS).exists() and time.monotonic() < born_by
         under_way = unborn or is_locked(folder / LOCK)
         while (batch := cursor.read()) is not None:
-            yield from (line for _, line in batch)
+            yield [line for _, line in batch]
         if not under_way:
             return
         time.sleep(POLL_S)
 
 
 def _readable(line: bytes) -> str:
-    event, clock = json.loads(line), "--:--:--"
-    with suppress(KeyError, TypeError, ValueError):
-        clock = f"{datetime.fromisoformat(event['time']).astimezone():%H:%M:%S}"
-    return f"{clock} {event.get('level', 'info'):7} {describe(event)}"
+    try:
+        event = json.loads(line)
+        clock = _clock(str(event.get("time"))[:19])
+        return f"{clock} {event.get('level', 'info'):7} {describe(event)}"
+    except (ValueError, KeyError, RecursionError):
+        return "(a damaged line)"
+
+
+@lru_cache(maxsize=1)
+def _clock(utc_second: str) -> str:
+    with suppress(ValueError, OverflowError):
+        return f"{datetime.fromisoformat(f'{utc_second}Z').astimezone():%H:%M:%S}"
+    return "--:--:--"

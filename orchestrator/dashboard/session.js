@@ -4,6 +4,7 @@ import { call, complaint } from './api.js'
 import { Episodes, keyOf } from './episodes.js'
 
 const POLL_MS = 1000
+const REST_PER_MS = 10
 const MORE_RUNS = 50
 const MOST_LINES = 2000
 const COLOURS = [
@@ -145,14 +146,15 @@ export class Session {
     })
   }
 
-  /** One question at a time, since a large run takes a while to report on. */
+  /** A large run takes a while to report on, so the daemon is given rest between questions. */
   async #score() {
     const { run } = this
-    if (this.#scored?.pending || this.#scored?.finished === run.finished) return
-    const scored = { pending: true, finished: run.finished }
+    const asked = performance.now()
+    if (asked < this.#scored?.restUntil || this.#scored?.finished === run.finished) return
+    const scored = { restUntil: Infinity, finished: run.finished }
     this.#scored = scored
     const report = await call(`${this.runPath}/report`).finally(() => {
-      scored.pending = false
+      scored.restUntil = performance.now() + REST_PER_MS * (performance.now() - asked)
     })
     if (run !== this.run) return
     this.report = report

@@ -51,7 +51,7 @@ class Options(BaseModel):
     def checked(cls, values: Mapping[str, Any], folders: Mapping[str, Path] | None = None) -> Self:
         """Validate what a user gave. `folders` says where each field's relative paths start."""
         try:
-            return cls.model_validate(values, context=folders)
+            return cls.model_validate(respelt(values), context=folders)
         except ValidationError as error:
             raise UserError(cls._explain(error)) from error
 
@@ -74,12 +74,20 @@ class Options(BaseModel):
         name = str(problem["loc"][0])
         if problem["type"] == "extra_forbidden":
             known = [key for key, field in cls.model_fields.items() if field.description]
-            return f"unknown option {name!r}; {suggest(name, known)}"
+            return f"unknown option {name[:60]!r}; {suggest(name, known)}"
         if problem["type"] == "missing":
             return f"{name} is required"
         if problem["type"] == "value_error":
             return f"{name}: {message}"
         return f"{name}: {message[0].lower()}{message[1:]}, not {repr(problem['input'])[:60]}"
+
+
+def respelt(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Options under their own names, from any letter case, and with - or _."""
+    named = {key.lower().replace("-", "_"): value for key, value in values.items()}
+    if len(named) < len(values):
+        raise UserError("an option is set under two spellings; keep one")
+    return named
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

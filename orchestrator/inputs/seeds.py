@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -22,6 +23,10 @@ _MAX_FILE_BYTES = 8_000_000
 _THOUSANDS = re.compile(r"[+-]?\d{1,3}(,\d{3})+")
 _CELL_ERROR = re.compile(r"#(N/A|NAME\?|(DIV/0|NULL|NUM|REF|SPILL|VALUE)!)[,;]*")
 """It would pass for a comment."""
+_DECIMAL_COMMA = re.compile(r"[+-]?\d,\d+[eE][+-]?\d+")
+_QUOTED_CELL = re.compile(r'"((?:[^"]|"")*+)"[,;\s]*+(?:#.*)?')
+_SPREADSHEET_DIGITS = 15
+_SHOWN = 200
 
 Seed = Annotated[
     int,
@@ -34,23 +39,25 @@ Seed = Annotated[
 def expand_seeds(given: object, folder: Path) -> tuple[int, ...]:
     """The seeds meant by a list, or by text: seeds and set names with commas, or a file's name."""
     if isinstance(given, str):
-        seeds = _from_text(given.strip(), folder)
-    else:
-        items = given if isinstance(given, list | tuple | range) else [given]
-        seeds = [seed for item in items[: MAX_SEEDS + 1] for seed in _from_word(str(item))]
-    if len(seeds) > MAX_SEEDS:
-        raise ValueError(f"more than {MAX_SEEDS:,} seeds; split them over several runs")
-    seen: set[int] = set()
+        return _from_text(given.strip(), folder)
+    items = given if isinstance(given, list | tuple | range) else [given]
+    return _distinct(seed for item in items for seed in _from_word(str(item)))
+
+
+def _distinct(seeds: Iterable[int]) -> tuple[int, ...]:
+    seen: dict[int, None] = {}
     for seed in seeds:
         if seed in seen:
             raise ValueError(f"seed {seed} is listed twice; list it once, and use --bots for more")
-        seen.add(seed)
-    return tuple(seeds)
+        if len(seen) == MAX_SEEDS:
+            raise ValueError(f"more than {MAX_SEEDS:,} seeds; split them over several runs")
+        seen[seed] = None
+    return tuple(seen)
 
 
-def _from_text(text: str, folder: Path) -> list[int]:
+def _from_text(text: str, folder: Path) -> tuple[int, ...]:
     try:
-        return _from_line(text, in_file=False) or _from_word(text)
+        return _distinct(_from_line(text, in_file=False)) or _distinct(_from_word(text))
     except ValueError as error:
         path = folder / expanded(text)
         if text and os.path.exists(path):  # noqa: PTH110 - pathlib raises on a long name.
@@ -58,48 +65,76 @@ def _from_text(text: str, folder: Path) -> list[int]:
         if "," in text or not re.search(r"[^\W\deE]", text):
             raise
         raise ValueError(
-            f"{text!r} is not a seed, a set ({', '.join(SEED_SETS)}) or a file that exists; "
-            f"to hash words like the game, write {TEXT_PREFIX}{text}"
+            f"{text[:_SHOWN]!r} is not a seed, a set ({', '.join(SEED_SETS)}) or a file that "
+            f"exists; to hash words like the game, write {TEXT_PREFIX}WORDS"
         ) from error
 
 
-def _from_file(path: Path) -> list[int]:
-    seeds: list[int] = []
+def _from_file(path: Path) -> tuple[int, ...]:
     try:
-        lines = read_text(path, _MAX_FILE_BYTES).splitlines()
+        text = read_text(path, _MAX_FILE_BYTES)
     except UserError as error:
         raise ValueError(str(error)) from error
-    for number, line in enumerate(lines, 1):
-        if _CELL_ERROR.fullmatch(line.strip()):
-            raise ValueError(
-                f"{path}, line {number}: {line.strip()} is a spreadsheet's error; "
-                "put the seed there, or delete the line"
-            )
-        line = re.sub(r"(^|\s)#.*", "", line).strip()
-        try:
-            if quoted := re.fullmatch(r'"([^"]*)"[,;]*', line):
-                seeds += _from_word(quoted[1])
-            elif line.startswith(TEXT_PREFIX):
-                seeds += _from_word(line)
-            else:
-                seeds += _from_line(line, in_file=True)
-        except ValueError as error:
-            header = " If that line is a header, delete it or start it with #." if not seeds else ""
-            raise ValueError(f"{path}, line {number}: {error}.{header}") from error
-    if not seeds:
+    number = found = 0
+
+    def seeds() -> Iterator[int]:
+        nonlocal number, found
+        for number, line in enumerate(text.split("\n"), 1):  # noqa: B007
+            # Files that were joined each keep their byte-order mark.
+            for seed in _from_row(line.strip().lstrip("\ufeff")):
+                found += 1
+                yield seed
+
+    try:
+        listed = _distinct(seeds())
+    except ValueError as error:
+        header = " If that line is a header, delete it or start it with #." if not found else ""
+        raise ValueError(f"{path}, line {number}: {error}.{header}") from error
+    if not listed:
         raise ValueError(f"{path} holds no seeds; write one on each line")
-    return seeds
+    if (rounded := _rounded_by_a_spreadsheet(listed)) and f"{TEXT_PREFIX}{rounded}" not in text:
+        raise ValueError(
+            f"{path}: {rounded} has only zeros after its 15th digit, as when a spreadsheet has "
+            f"rounded it; copy the seeds again, or if it is right write {TEXT_PREFIX}{rounded}"
+        )
+    return listed
 
 
-def _from_line(line: str, *, in_file: bool) -> list[int]:
+def _from_row(line: str) -> Iterable[int]:
+    if _CELL_ERROR.fullmatch(line):
+        raise ValueError(f"{line} is a spreadsheet's error; put the seed there, or delete the line")
+    if quoted := _QUOTED_CELL.fullmatch(line):
+        return _from_word(quoted[1].replace('""', '"')) if quoted[1] else ()
+    if line.startswith(TEXT_PREFIX):
+        if re.search(r"\s#|[,;]$", line):
+            raise ValueError(
+                f"it is not clear where the words of {line[:_SHOWN]!r} end; put text: and the "
+                "words between double quotes"
+            )
+        return _from_word(line)
+    return _from_line(re.split(r"(?:^|\s)#", line, maxsplit=1)[0].strip(), in_file=True)
+
+
+def _from_line(line: str, *, in_file: bool) -> Iterator[int]:
     # `--seeds 123,456,789` is a list, but 1,000 is not.
     if _THOUSANDS.fullmatch(line) and (in_file or ",0" in line):
         raise ValueError(
-            f"{line!r} looks like one number with separators; "
+            f"{line[:_SHOWN]!r} looks like one number with separators; "
             "write only its digits, or put a space after each comma of a list"
         )
-    return [seed for word in line.split(",") if word.strip() for seed in _from_word(word)]
+    if _DECIMAL_COMMA.fullmatch(line):
+        yield parse_seed(line)  # Which says what is wrong with it.
+    for cell in re.finditer(r"[^,;\t]+" if in_file else "[^,]+", line):
+        if word := cell[0].strip():
+            yield from _from_word(word)
 
 
-def _from_word(word: str) -> list[int]:
-    return list(SEED_SETS.get(word.strip().lower()) or [parse_seed(word)])
+def _from_word(word: str) -> Iterable[int]:
+    return SEED_SETS.get(word.strip().lower()) or (parse_seed(word),)
+
+
+def _rounded_by_a_spreadsheet(seeds: Iterable[int]) -> int | None:
+    """The first long seed, if all of them end in more zeros than chance would give."""
+    tails = {seed: tail for seed in seeds if (tail := str(abs(seed))[_SPREADSHEET_DIGITS:])}
+    digits = "".join(tails.values())
+    return next(iter(tails)) if len(digits) >= 3 and not digits.strip("0") else None

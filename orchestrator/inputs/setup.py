@@ -29,7 +29,10 @@ class Setup(Options):
     paper_jar: UserPath | None = Field(None, description="a Paper jar, in place of the download")
     paper_version: str = Field("1.20.1", description="the version of Paper to download")
     paper_build: int | None = Field(
-        None, ge=1, description="its build; by default 196 for 1.20.1, and otherwise the latest"
+        None,
+        ge=1,
+        le=1_000_000,
+        description="its build; by default 196 for 1.20.1, and otherwise the latest",
     )
     heap_mb: int = Field(3_072, ge=64, le=1_048_576, description="the heap of each Paper server")
     chunk_workers: int | None = Field(

@@ -1,5 +1,7 @@
 """The paths that users type, and the text files that they write."""
 
+import io
+import json
 import os
 from pathlib import Path
 
@@ -12,16 +14,17 @@ def expanded(path: str | Path) -> Path:
 
 
 def read_text(path: Path, limit_bytes: int) -> str:
-    """The text of a UTF-8 file, without a byte-order mark and with its line ends made plain."""
+    """The text of a file in UTF-8 or UTF-16, with no byte-order mark and with plain line ends."""
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(limit_bytes + 1)
+        with path.open("rb") as file:
+            content = file.read(limit_bytes + 1)
+        if len(content) > limit_bytes:
+            raise UserError(f"{path} is over the limit of {limit_bytes:,} bytes")
+        text = io.TextIOWrapper(io.BytesIO(content), json.detect_encoding(content)).read()
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}") from error
     except UnicodeError as error:
         raise UserError(f"{path} is not UTF-8 text; save it as UTF-8") from error
     if "\0" in text:
         raise UserError(f"{path} is not UTF-8 text; save it as UTF-8")
-    if len(text.encode()) > limit_bytes:
-        raise UserError(f"{path} is over the limit of {limit_bytes:,} bytes")
     return text

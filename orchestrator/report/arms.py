@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +27,9 @@ _NO_BEARING_ON_SCORES = {
     *("auth", "names", "rcon_password_file", "rcon_port", "join_gap_s"),
 }
 """Every other option keeps results apart, so that a new one is never pooled by oversight."""
-_OF_ONE_POLICY = ("weights", "code", "boats", *DECISIVE)
+_OF_ONE_POLICY = ("weights", "code", "boats", "build", *DECISIVE)
 """None in an arm on which they have no bearing."""
+_RULES = attrgetter("mode", "budget_s", "backend", "mover")
 
 
 @dataclass(eq=False)
@@ -109,43 +111,52 @@ def gather(sources: Sequence[Source]) -> list[Arm]:
 def records_of(arms: Sequence[Arm]) -> Iterator[tuple[Arm, Record]]:
     """The arms' episodes read again, for their lists, which are too large to keep."""
     for source in {source: None for arm in arms for source in arm.sources}:
-        ours = {(arm.policy, *arm.setup): arm for arm in arms if source in arm.sources}
+        ours = {(arm.policy, arm.conditions["build"]): arm for arm in arms if source in arm.sources}
         for record in islice(read_records(source.folder), len(source.results)):
-            yield ours[record.brief.policy, record.brief.backend, record.brief.mover], record
+            yield ours[record.brief.policy, record.brief.build], record
 
 
 def _arms_of(source: Source) -> list[Arm]:
+    """One for each policy, and for each build of biomefleet that has played it."""
     experiment = source.manifest.experiment
     options = experiment.model_dump(mode="json", exclude=_NO_BEARING_ON_SCORES)
     options |= {key: source.manifest.versions.get(key) for key in DECISIVE}
-    arms: dict[tuple[str, str, str], Arm] = {}
-
-    def arm_for(policy: str, backend: str, mover: str) -> Arm:
-        if (key := (policy, backend, mover)) not in arms:
-            played = {"backend": backend, "mover": mover, "rules_applied": True}
-            digests = (each.digest for each in experiment.weights if each.policy == policy)
-            files = "".join(sorted(experiment.policy_files.get(policy, {}).values()))
-            code = hashlib.sha256(files.encode()).hexdigest()[:8] if files else None
-            own = {"weights": next(digests, None), "code": code}
-            boats = experiment.boats if _could_row(experiment, policy, backend, mover) else None
-            arms[key] = Arm(policy, options | played | own | {"boats": boats}, [source])
-        return arms[key]
-
-    for policy in experiment.policies:
-        arm_for(policy, experiment.backend, experiment.mover)
+    rules = _RULES(experiment)
+    played: dict[str, dict[str, list[Result]]] = {policy: {} for policy in experiment.policies}
     for result in source.results:
-        if (result.mode, result.budget_s) != (experiment.mode, experiment.budget_s):
+        if _RULES(result) != rules or result.policy not in played:
             raise UserError(
-                f"{source.folder} holds episodes played under other rules than its own; "
+                f"{source.folder} holds episodes that are not of its experiment; "
                 "keep each run in its own folder"
             )
-        arm = arm_for(result.policy, result.backend, result.mover)
-        arm.results[result.seed, result.episode / experiment.bots] = result
-        arm.conditions["rules_applied"] &= result.rules_applied
-    return list(arms.values())
+        played[result.policy].setdefault(result.build, []).append(result)
+    unplayed: dict[str, list[Result]] = {source.manifest.versions.get("build", "unknown"): []}
+    return [
+        Arm(
+            policy,
+            options
+            | _own_conditions(experiment, policy)
+            | {"build": build, "rules_applied": all(each.rules_applied for each in results)},
+            [source],
+            {(each.seed, each.episode / experiment.bots): each for each in results},
+        )
+        for policy, builds in played.items()
+        for build, results in (builds or unplayed).items()
+    ]
 
 
-def _could_row(experiment: Experiment, policy: str, backend: str, mover: str) -> bool:
+def _own_conditions(experiment: Experiment, policy: str) -> dict[str, Any]:
+    digests = (each.digest for each in experiment.weights if each.policy == policy)
+    files = "".join(sorted(experiment.policy_files.get(policy, {}).values()))
+    return {
+        "weights": next(digests, None),
+        "code": hashlib.sha256(files.encode()).hexdigest()[:8] if files else None,
+        "boats": experiment.boats if _could_row(experiment, policy) else None,
+    }
+
+
+def _could_row(experiment: Experiment, policy: str) -> bool:
+    backend, mover = experiment.backend, experiment.mover
     may_edit = backend != "external" or experiment.allow_editing or experiment.rcon_password_file
     may_ask = policy == "route" or policy not in BUILT_IN
     return bool(may_ask and may_edit and backend != "sim" and mover == "runner")

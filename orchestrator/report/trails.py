@@ -4,6 +4,7 @@ import base64
 import io
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from html import escape
 from pathlib import Path
 
@@ -32,8 +33,9 @@ _Place = tuple[int | None, Path | None]
 
 def trail_maps(arms: Sequence[Arm]) -> list[tuple[str, str]]:
     """Each drawing, with its caption."""
+    chosen = _chosen(arms)
     with ThreadPoolExecutor(min(usable_cores(), _MOST_THREADS)) as threads:
-        return list(threads.map(lambda item: _map(*item, arms), _chosen(arms).items()))
+        return list(threads.map(partial(_map, arms), chosen.keys(), chosen.values()))
 
 
 def _chosen(arms: Sequence[Arm]) -> dict[_Place, list[tuple[int, Result]]]:
@@ -55,7 +57,7 @@ def _chosen(arms: Sequence[Arm]) -> dict[_Place, list[tuple[int, Result]]]:
 
 
 def _map(
-    place: _Place, episodes: Sequence[tuple[int, Result]], arms: Sequence[Arm]
+    arms: Sequence[Arm], place: _Place, episodes: Sequence[tuple[int, Result]]
 ) -> tuple[str, str]:
     seed, save = place
     points = np.concatenate([np.array(result.trail)[:, 1::2] for _, result in episodes])

@@ -11,6 +11,10 @@ from orchestrator.store.files import EVENTS
 
 POLL_S = 0.02
 _BATCH_BYTES = 65_536
+_RANKS = {level: rank for rank, level in enumerate(LEVELS)}
+_TIME_BYTES = len('2000-01-01T00:00:00.000Z"}\n')
+_ENDING = slice(-_TIME_BYTES - 24, -_TIME_BYTES)
+_LEVEL_BY_ENDING = {f'","level":"{level}","time":"'.encode()[-24:]: level for level in LEVELS}
 
 
 @dataclass(frozen=True)
@@ -31,14 +35,19 @@ class Filter:
         )
 
     def admits(self, line: bytes) -> bool:
-        # Nearly every line of a busy run ends so, and need not be parsed to be left out.
-        if self.level != "debug" and b'"level":"debug","time"' in line[-56:]:
+        # Parsing is slow, and a line that ends as ours do can nearly always be judged without it.
+        if level := _LEVEL_BY_ENDING.get(line[_ENDING]):
+            if _RANKS[level] < _RANKS[self.level]:
+                return False
+            if not (self.policies or self.seeds or self.bots):
+                return True
+        if self.seeds and not any(seed.encode() in line for seed in self.seeds):
             return False
         try:
             event = json.loads(line)
-            severe = LEVELS.index(event.get("level", "info")) >= LEVELS.index(self.level)
+            severe = _RANKS[event.get("level", "info")] >= _RANKS[self.level]
             return severe and "event" in event and self.matches(event)
-        except (ValueError, AttributeError):
+        except (ValueError, AttributeError, KeyError, TypeError, RecursionError):
             return False
 
 

@@ -1,4 +1,4 @@
-"""What a run's episodes were played with, so that unlike ones never share a run or a mean."""
+"""What a run's episodes were played with, so that unlike ones never share a mean."""
 
 import hashlib
 import json
@@ -12,16 +12,12 @@ import orchestrator
 from orchestrator.errors import UserError
 from orchestrator.home import shipped_folder
 
-DECISIVE = {
-    "build": "biomefleet's code",
-    "save": "the save",
-    "paper_sha256": "Paper's jar",
-    "server": "the server's version",
-}
-"""The versions that can change a score, and what each is of."""
+DECISIVE = {"save": "the save", "paper_sha256": "Paper's jar", "server": "the server's version"}
+"""The versions of what a user brings that can change a score, and what each is of."""
 
 _PACKAGES = ("biomefleet", "numpy", "numba", "pydantic", "uvloop")
 _SOURCE_SUFFIXES = {".py", ".ts", ".json", ".npz", ".properties", ".yml"}
+_PLAY_NO_PART = {"cli", "daemon", "report", "shipped"}
 _REGION_HEADER_BYTES = 8_192
 """It says where each chunk is, and when it was last written."""
 
@@ -41,7 +37,8 @@ def build_digest() -> str:
     digest = hashlib.sha256((node / "package-lock.json").read_bytes())
     for folder in (*folders, node / "bridge", node / "mc-server"):
         for file in sorted(folder.rglob("[!.]*"), key=str):
-            if file.suffix in _SOURCE_SUFFIXES and "shipped" not in file.parts[len(folder.parts) :]:
+            within = file.parts[len(folder.parts) :]
+            if file.suffix in _SOURCE_SUFFIXES and _PLAY_NO_PART.isdisjoint(within):
                 digest.update(file.read_bytes())
     return digest.hexdigest()[:12]
 
@@ -59,9 +56,9 @@ def save_version(save: Path | None) -> dict[str, str]:
 
 def check_alike(then: Mapping[str, str], now: Mapping[str, str]) -> None:
     for key, what in DECISIVE.items():
-        if key in now and now[key] != then.get(key):
+        if key in then and key in now and then[key] != now[key]:
             raise UserError(
-                f"{what} is not what the run began with ({key} {now[key]}, not {then.get(key)}), "
+                f"{what} is not what the run began with ({key} {now[key]}, not {then[key]}), "
                 "so its scores would mix the two; put it back and resume the run, "
                 "or start a new one"
             )

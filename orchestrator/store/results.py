@@ -8,6 +8,7 @@ from orchestrator.experiment import Experiment, Mode, Ticket
 from orchestrator.inputs.seeds import Seed
 from orchestrator.inputs.setup import BackendName, Mover
 from orchestrator.metrics import TrailPoint
+from orchestrator.store.provenance import build_digest
 from orchestrator.wire.bridge import Discovery
 
 Termination = Literal["budget", "died", "failed"]
@@ -28,6 +29,8 @@ class Result(BaseModel):
     termination: Termination
     error: str | None = None
     rules_applied: bool = True
+    build: str = "unknown"
+    """The code that played it. A run may be resumed after an upgrade."""
 
     unique_biomes: int | None = None
     biomes_per_action: float | None = None
@@ -59,4 +62,5 @@ class Result(BaseModel):
         cls, ticket: Ticket, experiment: Experiment, termination: Termination, **outcome: object
     ) -> Self:
         rules = experiment.model_dump(include={"backend", "mode", "mover", "budget_s"})
-        return cls.model_validate(ticket.fields() | rules | {"termination": termination} | outcome)
+        ending = {"termination": termination, "build": build_digest()}
+        return cls.model_validate(ticket.fields() | rules | ending | outcome)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from biome.seed import parse_seed
 from orchestrator.cli import main
 from orchestrator.errors import UserError
 from orchestrator.experiment import Experiment
@@ -32,6 +33,17 @@ def test_flags_override_a_file_whose_paths_start_beside_it(tmp_path):
     assert Experiment.model_validate_json(experiment.model_dump_json()) == experiment
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_files_read_alike_from_a_spreadsheet_and_from_powershell(tmp_path, encoding):
+    rows = "1;;", "-2\t3", '"text:a #1",', '"",', "\xa04 ", "text:1000000000000000000"
+    (tmp_path / "s.csv").write_bytes("\r\n".join(rows).encode(encoding))
+    (tmp_path / "e.toml").write_bytes('SEEDS = "s.csv"\r\n'.encode(encoding))
+
+    seeds = Experiment.load(tmp_path / "e.toml", {}).seeds
+    assert seeds == (1, -2, 3, parse_seed("text:a #1"), 4, 10**18)
+    assert Experiment.checked({"Seeds": seeds, "Budget-S": 1}).seeds == seeds
+
+
 def test_the_default_seeds_are_the_test_set():
     assert Experiment().seeds == (11111, 22222, 33333, 44444, 55555)
     assert len(Experiment.checked({"seeds": "Train,validation,-1"}).seeds) == 16
@@ -48,7 +60,13 @@ def test_the_default_seeds_are_the_test_set():
         (b"1\n2\n1\n", "listed twice"),
         (b"# none\n", "holds no seeds"),
         (b"1\n#N/A\n2\n", "line 2: #N/A is a spreadsheet's error"),
-        ("1\n".encode("utf-16"), "save it as UTF-8"),
+        ("text:café\n".encode("cp1252"), "save it as UTF-8"),
+        (b"1,23E+18\n", "line 1: seed '1,23E\\+18' is in scientific notation"),
+        (b"7\n-4172144997902280000\n", "-4172144997902280000 has only zeros after its 15th"),
+        (b"text:my #1 world\n", "between double quotes"),
+        (b"text:glacier,,\n", "between double quotes"),
+        pytest.param(b"train," * 1_000_000, "2000 is listed twice", id="sets"),
+        pytest.param(b"1\n" * 4_000_001, "over the limit of 8,000,000 bytes", id="bytes"),
     ],
 )
 def test_a_seed_file_is_never_guessed_at(tmp_path, content, cause):

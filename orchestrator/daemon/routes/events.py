@@ -13,10 +13,13 @@ from orchestrator.daemon.playing import events_size
 from orchestrator.daemon.refusal import RefusalError
 from orchestrator.daemon.routes.query import filter_of, whole_number
 from orchestrator.daemon.service import SERVICE, Service
+from orchestrator.store.files import LOCK, is_locked
 from orchestrator.store.follow import POLL_S, Cursor
 
 MAX_STREAMS = 200
 _RECENT_BYTES = 500_000
+_ELSEWHERE_BYTES = 10_000_000
+"""Only the process that plays a run knows where its episodes began."""
 _KEEPALIVE_S = 10
 
 routes = web.RouteTableDef()
@@ -68,7 +71,7 @@ async def _follow(
 
 def _recent(service: Service, run_id: str, folder: Path) -> int:
     """Far enough back for a page of log, and for the whole of each episode that is under way."""
-    offset = max(0, events_size(folder) - _RECENT_BYTES)
-    if playing := service.playing.get(run_id):
-        return min([offset, *playing.offsets.values()])
-    return 0 if service.catalog.under_way(run_id, folder) else offset
+    playing = service.playing.get(run_id)
+    elsewhere = not playing and is_locked(folder / LOCK)
+    offset = max(0, events_size(folder) - (_ELSEWHERE_BYTES if elsewhere else _RECENT_BYTES))
+    return min([offset, *playing.offsets.values()]) if playing else offset
