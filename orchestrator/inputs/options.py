@@ -1,8 +1,8 @@
 """What every model of options shares: paths, choices, and errors that fit on one line."""
 
 import difflib
+import json
 import os
-import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -20,6 +20,8 @@ from pydantic import (
 from orchestrator.errors import UserError
 from orchestrator.inputs.user_files import expanded
 
+_END_LETTERS = 400
+
 
 def folder_of(info: ValidationInfo) -> Path:
     """Where the field's relative paths start: beside the file that set it, or else here."""
@@ -33,8 +35,8 @@ def _absolute(path: Path, info: ValidationInfo) -> Path:
 
 def _named(given: object) -> object:
     """An empty path, as from a shell variable that is not set, would mean the present folder."""
-    if isinstance(given, str) and (not given.strip() or re.search("[\0\ud800-\udfff]", given)):
-        raise ValueError(f"give a path in UTF-8, not {given[:60]!r}")
+    if isinstance(given, str) and (not given.strip() or "\0" in given):
+        raise ValueError(f"give a path, not {given[:60]!r}")
     return given
 
 
@@ -50,6 +52,11 @@ class Options(BaseModel):
     @classmethod
     def checked(cls, values: Mapping[str, Any], folders: Mapping[str, Path] | None = None) -> Self:
         """Validate what a user gave. `folders` says where each field's relative paths start."""
+        try:
+            # What cannot be written as JSON could not be stored, nor quoted in a refusal.
+            json.dumps(dict(values), ensure_ascii=False, skipkeys=True, default=str).encode()
+        except (ValueError, RecursionError) as error:
+            raise UserError("an option is not UTF-8 text, or is nested too deeply") from error
         try:
             return cls.model_validate(respelt(values), context=folders)
         except ValidationError as error:
@@ -69,6 +76,8 @@ class Options(BaseModel):
     def _explain(cls, error: ValidationError) -> str:
         problem = error.errors()[0]
         message = problem["msg"].removeprefix("Value error, ")
+        if len(message) > 2 * _END_LETTERS:  # It quotes what was given, and ends with the fix.
+            message = f"{message[:_END_LETTERS]} ... {message[-_END_LETTERS:]}"
         if not problem["loc"]:
             return message
         name = str(problem["loc"][0])

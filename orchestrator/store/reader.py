@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -15,6 +15,7 @@ from orchestrator.store.files import EPISODES, MANIFEST
 from orchestrator.store.results import Result
 from orchestrator.wire.channel import first_problem
 
+ModelT = TypeVar("ModelT", bound=BaseModel)
 FORMAT = 1
 _BUFFER_BYTES = 2**18
 _BEFORE_LISTS = re.compile(rb'"lag_ticks":(\w+),"biomes":\[')
@@ -30,20 +31,24 @@ class Manifest(BaseModel):
 
 
 def read_manifest(folder: Path) -> Manifest:
-    path = folder / MANIFEST
     try:
-        match fields := json.loads(path.read_bytes()):
-            case {"format": int(version)} if version > FORMAT:
-                raise UserError(f"{folder} has run format {version}; upgrade biomefleet to read it")
-        return Manifest.model_validate(fields)
+        return read_stored(folder / MANIFEST, Manifest, "restore it from a copy")
     except (FileNotFoundError, NotADirectoryError) as error:
         raise UserError(f"{folder} is not a run folder: it has no {MANIFEST}") from error
     except OSError as error:
-        raise UserError(f"cannot read {path}: {error.strerror}") from error
-    except ValidationError as error:
-        raise UserError(f"{path} is damaged ({first_problem(error)})") from error
-    except ValueError as error:
-        raise UserError(f"{path} is damaged ({error})") from error
+        raise UserError(f"cannot read {folder / MANIFEST}: {error.strerror}") from error
+
+
+def read_stored(path: Path, model: type[ModelT], remedy: str) -> ModelT:
+    """A JSON file of ours, whose `format` is at most the model's."""
+    try:
+        match fields := json.loads(path.read_bytes()):
+            case {"format": int(version)} if version > model.model_fields["format"].default:
+                raise UserError(f"{path} has format {version}; upgrade biomefleet to read it")
+        return model.model_validate(fields)
+    except (ValueError, RecursionError) as error:
+        problem = first_problem(error) if isinstance(error, ValidationError) else error
+        raise UserError(f"{path} is damaged ({problem}); {remedy}") from error
 
 
 class Record(NamedTuple):

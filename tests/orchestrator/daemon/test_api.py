@@ -1,14 +1,17 @@
 import asyncio
 import io
 import json
+import random
 import shutil
 import stat
+from urllib.parse import quote
 
 import numpy as np
 import psutil
 import pytest
 from PIL import Image
 from prometheus_client.parser import text_string_to_metric_families
+from yarl import URL
 
 from biome import NAMES, World
 from biome.colours import COLOURS
@@ -16,6 +19,7 @@ from orchestrator.daemon.guard import MAX_REQUEST_BYTES
 from orchestrator.errors import UserError
 from orchestrator.store.files import EVENTS, MANIFEST
 from tests.support.daemon import SHORT, daemon_on, until
+from tests.support.fuzz import mutated, rounds
 from tests.support.recorded import record_run
 
 
@@ -62,6 +66,24 @@ async def test_bad_requests_are_refused_in_words_and_leave_nothing(daemon, runs,
         await daemon.ask("GET", f"/api/runs/{run}", status=404)
     await daemon.ask("GET", "/api/runs?limit=-1", status=400)
     assert not list(runs.iterdir())
+
+
+async def test_no_damaged_request_is_an_internal_error(daemon, runs):
+    rng, run = random.Random(0), "/api/runs/r"
+    record_run(runs / "r", {"random": {7: [2]}})
+    paths = [
+        "/api/runs?limit=1&folder=r",
+        f"{run}/events?after=3&level=info&seed=7&bot=0",
+        f"{run}/episodes?skip=0&limit=1&policy=random",
+        f"{run}/report?format=csv",
+        f"{run}/biome/7/-1/2",
+    ]
+    for _ in rounds(40):
+        path = quote(mutated(rng.choice(paths)[1:].encode(), rng)[:4_000], safe="/?&=")
+        url = URL(f"{daemon.url}/{path}", encoded=True)
+        async with daemon.http.get(url, headers=daemon.headers) as reply:
+            assert reply.status < 500, path
+            await reply.read()
 
 
 async def test_a_stream_equals_the_file_and_goes_on_from_any_id(daemon, runs):

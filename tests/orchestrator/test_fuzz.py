@@ -1,0 +1,76 @@
+"""Whatever the input, our parsers give a value or a line of words, and never a traceback."""
+
+import json
+import os
+import random
+from contextlib import suppress
+
+from orchestrator.cli import main
+from orchestrator.errors import UserError
+from orchestrator.experiment import Experiment
+from orchestrator.inputs.address import parse_address
+from orchestrator.store.files import EPISODES, EVENTS, MANIFEST
+from tests.support.fuzz import ODD_VALUES, mutated, rounds
+from tests.support.recorded import record_run
+
+
+def test_seed_lists(tmp_path):
+    rng, file = random.Random(0), tmp_path / "seeds"
+    sample = b'# mine\r\n-9223372036854775808\n7, 8 # two\n"text:a, b";\ntrain\n'
+    for _ in rounds(60):
+        file.write_bytes(content := mutated(sample, rng))
+        for given in (str(file), os.fsdecode(content)):
+            with suppress(UserError):
+                assert all(
+                    -(2**63) <= seed < 2**63 for seed in Experiment.checked({"seeds": given}).seeds
+                )
+
+
+def test_addresses():
+    rng = random.Random(0)
+    for _ in rounds(1_000):
+        text = os.fsdecode(mutated(rng.choice([b"[::1]:25565", b"example.org:1"]), rng))
+        with suppress(ValueError):
+            address = parse_address(text)
+            assert str(address).isprintable()
+            assert 0 < address.port < 2**16
+
+
+def test_each_option_takes_any_json_value_and_stores_what_it_accepts(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    outside = {"backend": "external", "server": "localhost"}
+    for name in Experiment.model_fields:
+        for value in ODD_VALUES:
+            for others in ({}, outside):
+                try:
+                    experiment = Experiment.checked(others | {name: value})
+                except UserError as error:
+                    assert len(str(error)) < 1_000  # noqa: PT017
+                else:
+                    assert (
+                        Experiment.model_validate_json(experiment.model_dump_json()) == experiment
+                    )
+
+
+def test_run_folders(tmp_path, capsys):
+    rng, run = random.Random(0), record_run(tmp_path, {"random": {1: [2, "kicked"], 2: [3, 1]}})
+    event = {
+        "policy": "random",
+        "seed": "1",
+        "event": "stuck",
+        "level": "info",
+        "time": "2000-01-01T00:00:00.000Z",
+    }
+    (run / EVENTS).write_text(f"{json.dumps(event, separators=(',', ':'))}\n" * 2)
+    commands = {
+        MANIFEST: ["report"],
+        EPISODES: ["report", "--format=csv", "--table=episodes"],
+        EVENTS: ["tail"],
+    }
+    for name, words in commands.items():
+        whole = (run / name).read_bytes()
+        for _ in rounds(40):
+            (run / name).write_bytes(mutated(whole, rng))
+            status = main([*words, str(run)])
+            assert capsys.readouterr().err.count("\n") == status
+        (run / name).write_bytes(whole)
