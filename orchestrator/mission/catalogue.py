@@ -7,7 +7,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -26,9 +26,12 @@ _RENAMED_SINCE = {
     "rose_red": "red_dye",
     "dandelion_yellow": "yellow_dye",
 }
+_COLOURS = (
+    *("white", "orange", "magenta", "light_blue", "yellow", "lime", "pink", "gray", "light_gray"),
+    *("cyan", "purple", "blue", "brown", "green", "red", "black"),
+)
 _COLOUR = re.compile(
-    "(white|orange|magenta|light_blue|yellow|lime|pink|gray|light_gray|cyan|purple|blue|brown|green"
-    "|red|black)_(?:wool|carpet|stained|terracotta|concrete|dye|bed|banner|wall_banner)"
+    f"({'|'.join(_COLOURS)})_(?:wool|carpet|stained|terracotta|concrete|dye|bed|banner|wall_banner)"
 )
 _DYES = {"ink_sac": "black", "cocoa_beans": "brown", "lapis_lazuli": "blue", "bone_meal": "white"}
 _WOOD = re.compile("(oak|spruce|birch|jungle|acacia|dark_oak)_")
@@ -83,6 +86,11 @@ class Catalogue:
             ranked = sorted(families, key=len, reverse=True)
             self._old[kind] = {name: old for old in ranked for name in families[old]}
         self._old["block"]["cave_air"] = "air"
+        self._shown_blocks: dict[str | None, str] = {
+            None: "air",
+            **(self._old["block"] if legacy else {}),
+        }
+        self.state = lru_cache(4_096)(self._state)
 
     def family(self, kind: Kind, given: str, qualifiers: Sequence[str] = ()) -> list[str]:
         """Today's names for a type, narrowed by any of some colours or variants."""
@@ -96,6 +104,8 @@ class Catalogue:
                 name = known_name(given, [*today, *families], kind)
         family = families.get(name) or [name]
         words = {plain_name(word).replace("silver", "light_gray") for word in qualifiers}
+        if not any(map(_colour_of, family)):
+            words -= {*_COLOURS}  # As in Malmo, a colour that does not apply is passed over.
         chosen = [member for member in family if words & _qualities(member)]
         if words and not chosen and len(family) > 1:
             raise ValueError(f"has no {given[:40]} that is {' or '.join(qualifiers)[:60]}")
@@ -106,7 +116,7 @@ class Catalogue:
             raise ValueError(f"has {given[:40]}, which is a block and not an item")
         return name
 
-    def state(self, given: str, colour: str = "", variant: str = "", face: str = "") -> str:
+    def _state(self, given: str, colour: str = "", variant: str = "", face: str = "") -> str:
         """A block state for the console. As in Malmo, a face that does not apply is passed over."""
         shapes = self._properties[self.family("block", given)[0]]
         values = {key: variant.lower() for key in shapes if variant.lower() in shapes[key]}
@@ -137,6 +147,10 @@ class Catalogue:
     def shown(self, kind: Kind, name: str) -> str:
         return self._old[kind].get(name, name) if self.legacy else name
 
+    def shown_blocks(self, names: Sequence[str | None]) -> list[str | None]:
+        """A block that is not loaded reads as air."""
+        return list(map(self._shown_blocks.get, names, names))
+
     def described(self, kind: Kind, name: str) -> dict[str, str]:
         """The `type`, and the `colour` or `variant` where an old name needs one."""
         shown = self.shown(kind, name)
@@ -162,6 +176,7 @@ def _name_in(state: str) -> str:
     return _RENAMED_SINCE.get(name, name)
 
 
+@cache
 def _colour_of(name: str) -> str | None:
     return found[1] if (found := _COLOUR.match(name)) else _DYES.get(name)
 
@@ -173,5 +188,6 @@ def _variant_of(name: str) -> str:
     return re.sub("^infested_|_spawn_egg$|_slab$", "", name)
 
 
+@cache
 def _qualities(name: str) -> set[str | None]:
     return {name, _colour_of(name), _variant_of(name)}

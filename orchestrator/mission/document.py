@@ -53,6 +53,8 @@ class Document(TreeBuilder):
         except ParseError as error:
             line = error.position[0] + self._skipped_lines
             raise MissionException(f"line {line}: bad XML: {ErrorString(error.code)}") from None
+        except UnicodeError:
+            raise MissionException("the XML has half of a character; read it as UTF-8") from None
         except DefusedXmlException:
             raise MissionException("a mission may have no DOCTYPE; take it out") from None
         mission = root.find("Mission") if root.tag == "MissionInit" else root
@@ -95,8 +97,10 @@ class Node:
         self._values = {name.lower(): value.strip() for name, value in element.items()}
         self._unread = {name.lower(): name for name in element.attrib}
         self._children = {Node(child, document, findings): False for child in element}
+        self._known_tags: set[str] = set()
 
     def children(self, *tags: str) -> list["Node"]:
+        self._known_tags.update(tags)
         found = [child for child in self._children if child.tag in tags]
         self._children.update(dict.fromkeys(found, True))
         return found
@@ -112,6 +116,7 @@ class Node:
         return list(self._children)
 
     def has(self, tag: str) -> bool:
+        self._known_tags.add(tag)
         return any(child.tag == tag for child in self._children)
 
     def text(self, name: str | None = None, default: str | None = None) -> str:
@@ -197,6 +202,8 @@ class Node:
             child.vital &= self.vital
             if read:
                 child.report_unread()
+            elif meant := [tag for tag in self._known_tags if tag.lower() == child.tag.lower()]:
+                child.refuse(f"is written {meant[0]}; in XML the letters' case counts")
             else:
                 child._report(child.tag[:60])
 

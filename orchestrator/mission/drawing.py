@@ -58,6 +58,8 @@ class Drawing:
         self.boxes: list[Box] = []
         self.summons: list[str] = []
         self.chunks: set[tuple[int, int]] = set()
+        self.top_y = MIN_Y + HEIGHT - 1
+        """Above it there is only air, which need not be drawn again."""
         self._names = names
         self._backend = backend
         self._blocks = self._joining_blocks = self._boxes_read = 0
@@ -78,7 +80,7 @@ class Drawing:
                 if node.tag in shapes:
                     state = self._state(node)
                     for corners in shapes[node.tag](node):
-                        self._add(*ordered(*corners), state)
+                        self.add(*ordered(*corners), state)
                 else:
                     self._summon(node)
 
@@ -96,12 +98,12 @@ class Drawing:
         colour, variant = node.text("colour", ""), node.text("variant", "")
         return self._names.state(node.text("type"), colour, variant, face)
 
-    def _add(self, low: Cell, high: Cell, state: str) -> None:
+    def add(self, low: Cell, high: Cell, state: str) -> None:
         self._boxes_read += 1
         self._limit(self._boxes_read, MAX_BOXES, "boxes")
         # As in the game, what lies above or below the world is left out.
         low = low[0], max(low[1], MIN_Y), low[2]
-        high = high[0], min(high[1], MIN_Y + HEIGHT - 1), high[2]
+        high = high[0], min(high[1], self.top_y if state == "air" else MIN_Y + HEIGHT - 1), high[2]
         if low[1] > high[1]:
             return
         self._blocks += volume(low, high)
@@ -109,7 +111,16 @@ class Drawing:
         self._limit(self._blocks, MAX_BLOCKS, "blocks")
         self._limit(self._joining_blocks, MAX_JOINING_BLOCKS, "fences, panes and walls")
         self._cover(low, high)
+        self.top_y = max(self.top_y, high[1])
         self.boxes.append(Box(low, high, state))
+
+    def drop(self, item: str, cell: Cell) -> None:
+        self._enter(item_summons(item, cell), cell)
+
+    def _enter(self, summons: str, cell: Cell) -> None:
+        self._limit(len(self.summons) + 1, MAX_ENTITIES, "items and mobs")
+        self._cover(cell, cell)
+        self.summons.append(summons)
 
     def _cover(self, low: Cell, high: Cell) -> None:
         xs, zs = (range(low[axis] >> 4, (high[axis] >> 4) + 1) for axis in (0, 2))
@@ -123,11 +134,8 @@ class Drawing:
             raise ValueError(f"takes the drawing past its limit of {limit:,} {things}")
 
     def _summon(self, node: Node) -> None:
-        self._limit(len(self.summons) + 1, MAX_ENTITIES, "items and mobs")
-        self._cover(node.cell(), node.cell())
         if node.tag == "DrawItem":
-            item = self._names.item(node.text("type"), qualifiers_of(node))
-            self.summons.append(item_summons(item, node.cell()))
+            self.drop(self._names.item(node.text("type"), qualifiers_of(node)), node.cell())
             return
         mob = self._names.mob(node.text("type"))
         if mob not in (offered := _MOBS_OF.get(self._backend, (mob,))):
@@ -135,24 +143,25 @@ class Drawing:
         place = " ".join(f"{along:.4f}" for along in node.spot())
         look = ",".join(f"{node.number(name, 0):.2f}f" for name in ("yaw", "pitch"))
         motion = ",".join(f"{node.number(axis + 'Vel', 0):.4f}d" for axis in "xyz")
-        self.summons.append(f"summon {mob} {place} {{Rotation:[{look}],Motion:[{motion}]}}")
+        self._enter(f"summon {mob} {place} {{Rotation:[{look}],Motion:[{motion}]}}", node.cell())
 
     def _joints(self) -> Iterator[Box]:
         """Fences, panes and walls with arms to their neighbours, or agents would slip between."""
-        lows, highs = (np.array([box[end] for box in self.boxes]) for end in (0, 1))
-
-        def drawn_at(cell: tuple[int, ...]) -> str:
-            covering = np.flatnonzero(((lows <= cell) & (cell <= highs)).all(axis=1))
-            return self.boxes[covering[-1]].state.partition("[")[0] if len(covering) else "air"
-
         joining = (box for box in self.boxes if box.state.endswith(_JOINING))
-        for x, y, z in {cell for box in joining for cell in product(*box.spans)}:
-            if (name := drawn_at((x, y, z))).endswith(_JOINING):
+        cells = {cell for box in joining for cell in product(*box.spans)}
+        near = cells | {(x + dx, y, z + dz) for x, y, z in cells for dx, dz in _SIDES.values()}
+        drawn, levels = dict.fromkeys(near, "air"), {y for _, y, _ in cells}
+        for box in self.boxes if cells else ():
+            xs, ys, zs = box.spans
+            for cell in near.intersection(product(xs, levels.intersection(ys), zs)):
+                drawn[cell] = box.state.partition("[")[0]
+        for x, y, z in cells:
+            if (name := drawn[x, y, z]).endswith(_JOINING):
                 arm = "low" if name.endswith("_wall") else "true"
                 arms = ",".join(
                     f"{side}={arm}"
                     for side, (dx, dz) in _SIDES.items()
-                    if self._names.is_solid(drawn_at((x + dx, y, z + dz)))
+                    if self._names.is_solid(drawn[x + dx, y, z + dz])
                 )
                 if arms:
                     yield Box((x, y, z), (x, y, z), f"{name}[{arms}]")

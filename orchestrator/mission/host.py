@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Mapping
+from random import Random
 from typing import Any, Self
 from weakref import WeakValueDictionary
 
@@ -46,6 +47,9 @@ class AgentHost(ArgumentParser):
         self._setup = setup_of(options, lockstep=lockstep)
         self._lockstep = lockstep
         self._seed = None if seed is None else parse_seed(str(seed))
+        if seed is not None and self._setup.world:
+            raise MissionException(f"{self._setup.world} has a seed of its own; give no other")
+        self._mazes = Random(str(self._seed) if lockstep or seed is not None else None)
         self._policies = Policies()
         self._mailbox = Mailbox(self._policies, Recorder(MissionRecordSpec()))
         self._session: Session | None = None
@@ -145,7 +149,7 @@ class AgentHost(ArgumentParser):
             self._mailbox.state.is_mission_running = False
 
     def _new_session(self, mission: MissionSpec) -> Session:
-        scenario = Scenario(mission.document, self._setup)
+        scenario = Scenario(mission.document, self._setup, self._mazes)
         scenario.insist()
         for warning in map(str, scenario.findings):
             if warning not in self._warned:

@@ -24,7 +24,8 @@ class _Preset(NamedTuple):
     extras: list[str]
 
 
-def read_flat_world(node: Node, names: Catalogue) -> Landscape:
+def read_flat_world(node: Node, names: Catalogue) -> tuple[Landscape, int]:
+    """The world, and the y of its top layer."""
     text = node.text("generatorString", "")
     if text.startswith("{"):
         layers, biome, extras = _from_json(text, names)
@@ -44,7 +45,8 @@ def read_flat_world(node: Node, names: Catalogue) -> Landscape:
         raise ValueError("has layers of less than no height, or that reach above y 319") from None
     listed = [{"block": block, "height": height} for block, height in layers]
     settings = json.dumps({"layers": listed, "biome": biome, "structure_overrides": []})
-    return Landscape(settings, 0, terrain, terrain, flat_settings=settings)
+    top_y = MIN_Y + sum(height for _, height in layers) - 1
+    return Landscape(settings, 0, terrain, terrain, flat_settings=settings), top_y
 
 
 def _from_json(text: str, names: Catalogue) -> _Preset:

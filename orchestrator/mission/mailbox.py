@@ -112,6 +112,8 @@ class Mailbox:
             f"<HumanReadableStatus>{escape(description)}</HumanReadableStatus></MissionEnded>"
         )
         with self.lock:
+            if self.state.end_description is not None:
+                return
             try:
                 self.recorder.close()
             except OSError as error:

@@ -1,7 +1,7 @@
 """An agent's observation handlers, with the field names of Malmo or of Vereya."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -9,6 +9,7 @@ from orchestrator.mission.catalogue import Catalogue
 from orchestrator.mission.document import Node, Spot
 from orchestrator.mission.drawing import ordered, volume
 from orchestrator.mission.moment import AROUND, Moment, spot_of
+from orchestrator.mission.subgoals import Guide, Subgoal
 from orchestrator.wire.driving import Grid, Neighbour, Stack
 
 Fields = dict[str, Any]
@@ -60,7 +61,16 @@ class Observer:
                 for node in handler.children(tag):
                     with node.checked():
                         read(node)
+        for node in handlers.children("ObservationFromSubgoalPositionList"):
+            with node.checked():
+                self.guide(
+                    Subgoal(at.spot(), at.number("tolerance", 0.5), at.text("description", ""))
+                    for at in node.children("Point")
+                )
         self.offers_recipes = bool(handlers.children("ObservationFromRecipes"))
+
+    def guide(self, subgoals: Iterable[Subgoal]) -> None:
+        self._parts.append(Guide(subgoals))
 
     def observe(self, moment: Moment) -> Fields:
         """Call it once for each moment, since it adds up the distance and the harm."""
@@ -78,11 +88,9 @@ class Observer:
         self._watch(node.text("name"), grid)
 
     def _watch(self, name: str, grid: Grid) -> None:
-        index, shown = len(self.grids), partial(self._names.shown, "block")
+        index = len(self.grids)
         self.grids.append(grid)
-        self._parts.append(
-            lambda m: {name: [shown(cell or "air") for cell in m.sensed.grids[index]]}
-        )
+        self._parts.append(lambda m: {name: self._names.shown_blocks(m.sensed.grids[index])})
 
     def _read_search(self, node: Node) -> None:
         node.ignore("name")

@@ -1,7 +1,6 @@
 """Recording a mission as a .tgz, with Malmo's file names."""
 
 import io
-import logging
 import os
 import tarfile
 import tempfile
@@ -9,15 +8,27 @@ import threading
 from collections import Counter
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
 
+from orchestrator.chassis.arguments import whole
 from orchestrator.inputs.user_files import expanded
 from orchestrator.mission.errors import MissionException
 from orchestrator.mission.state import FrameType, TimestampedString, TimestampedVideoFrame
+from orchestrator.store.writer import replacing
+
+if TYPE_CHECKING:
+    from orchestrator.mission.movie import Movie
 
 VERSION = 1
+_MOVIES = {
+    FrameType.VIDEO: "video.mp4",
+    FrameType.DEPTH_MAP: "depth_video.mp4",
+    FrameType.LUMINANCE: "luminance_video.mp4",
+    FrameType.COLOUR_MAP: "colourmap_video.mp4",
+}
 
 
 class MissionRecordSpec:
@@ -26,13 +37,15 @@ class MissionRecordSpec:
     def __init__(self, destination: str | os.PathLike[str] = "") -> None:
         self.topics: set[str] = set()
         self.pictures: set[FrameType] = set()
+        self.movies: dict[FrameType, tuple[int, int]] = {}
+        """Frames and bits a second."""
         self.setDestination(destination)
 
     def setDestination(self, destination: str | os.PathLike[str]) -> None:
         self.destination = expanded(Path(destination)).absolute() if destination else None
 
     def isRecording(self) -> bool:
-        return bool(self.destination and (self.topics or self.pictures))
+        return bool(self.destination and (self.topics or self.pictures or self.movies))
 
     def recordObservations(self) -> None:
         self.topics.add("observations")
@@ -46,10 +59,15 @@ class MissionRecordSpec:
     def recordBitmaps(self, frametype: FrameType = FrameType.VIDEO) -> None:
         self.pictures.add(FrameType(frametype))
 
-    def recordMP4(self, *settings: object) -> None:
+    def recordMP4(self, *settings: int) -> None:
         """Takes (frames a second, bit rate), or (frame type, those two, whether to drop frames)."""
-        logging.getLogger("biomefleet").warning("no MP4 is made; frames are recorded as PNG files")
-        self.pictures.add(settings[0] if isinstance(settings[0], FrameType) else FrameType.VIDEO)
+        if len(settings) not in (2, 4):
+            raise TypeError("give recordMP4(frames_per_second, bit_rate), such as (20, 400000)")
+        kind, rate, bits = settings[:3] if len(settings) == 4 else (FrameType.VIDEO, *settings)
+        self.movies[FrameType(kind)] = (
+            whole("frames_per_second", rate, 1, 240),
+            whole("bit_rate", bits, 1_000, 10**9),
+        )
 
 
 class Recorder:
@@ -59,6 +77,8 @@ class Recorder:
         self._destination = spec.destination
         self._topics = frozenset(spec.topics if spec.destination else ())
         self._pictures = frozenset(spec.pictures if spec.destination else ())
+        self._rates = dict(spec.movies)
+        self._movies: dict[FrameType, Movie] = {}
         self._counts: Counter[FrameType] = Counter()
         self._lock = threading.Lock()
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
@@ -77,7 +97,9 @@ class Recorder:
             line = f"{datetime.now():%Y%m%dT%H%M%S.%f} {item.text}\n"
             self._append(f"{topic}.txt", line.encode(errors="replace"))
 
-    def keep(self, frames: list[TimestampedVideoFrame]) -> None:
+    def keep(self, frames: list[TimestampedVideoFrame], tick: int) -> None:
+        for frame in (frame for frame in frames if frame.frametype in self._rates):
+            self._film(frame, tick)
         for frame in (frame for frame in frames if frame.frametype in self._pictures):
             kind, content = frame.frametype, io.BytesIO()
             self._counts[kind] += 1
@@ -96,9 +118,24 @@ class Recorder:
             scratch, self._scratch = self._scratch, None
         if scratch and self._destination:
             with scratch as folder:
+                for movie in self._movies.values():
+                    movie.close()
                 if save:
-                    with tarfile.open(self._destination, "w:gz") as archive:
+                    with (
+                        replacing(self._destination) as file,
+                        tarfile.open(fileobj=file, mode="w:gz", compresslevel=3) as archive,
+                    ):
                         archive.add(folder, arcname="mission")
+
+    def _film(self, frame: TimestampedVideoFrame, tick: int) -> None:
+        from orchestrator.mission.movie import Movie
+
+        with self._lock:
+            if self._scratch:
+                if (kind := frame.frametype) not in self._movies:
+                    path = Path(self._scratch.name, _MOVIES[kind])
+                    self._movies[kind] = Movie(path, frame, *self._rates[kind])
+                self._movies[kind].add(frame, tick)
 
     def _append(self, name: str, content: bytes) -> None:
         with self._lock:

@@ -11,6 +11,7 @@ from orchestrator.mission.triggers import TALLIES, Trigger
 
 Payment = Callable[[Moment], float | None]
 DEATH = "MALMO_AGENT_DIED"
+MAX_CHAT_MATCHES = 100
 
 _SUBJECTS = {
     "TouchingBlockType": "Block",
@@ -29,6 +30,7 @@ class Rules:
     """Each with its dimension."""
     quits: list[tuple[str, Trigger]] = field(default_factory=list)
     """Each with its description."""
+    _chat_matches: int = 0
 
     def read(self, handlers: Node) -> None:
         for node in handlers.children(*(f"RewardFor{kind}" for kind in _REWARDS)):
@@ -97,6 +99,9 @@ class Rules:
             case "Marker":
                 return triggers.reaching(node)
             case "ChatMatch":
+                self._chat_matches += 1
+                if self._chat_matches > MAX_CHAT_MATCHES:
+                    raise ValueError(f"is past an agent's limit of {MAX_CHAT_MATCHES}")
                 return triggers.saying(node)
         return triggers.counting(node, self.names, kind.removesuffix("Item"), sparse=sparse)
 

@@ -1,5 +1,7 @@
 """A mission, read for one run on one backend: its world, its agents and what is wrong with it."""
 
+from random import Random
+
 from biome.seed import TEXT_PREFIX, parse_seed
 from orchestrator.inputs.setup import Setup
 from orchestrator.landscape import Landscape
@@ -8,6 +10,7 @@ from orchestrator.mission.document import MALMO, Document, Finding, Node
 from orchestrator.mission.drawing import EMBEDDED_MOBS, MONSTERS, Drawing, qualifiers_of
 from orchestrator.mission.errors import MissionException
 from orchestrator.mission.layers import read_flat_world
+from orchestrator.mission.maze import Maze
 from orchestrator.mission.observations import Observer
 from orchestrator.mission.rules import Rules
 from orchestrator.mission.triggers import TICK_MS, Trigger, timing_out
@@ -16,6 +19,7 @@ from orchestrator.mission.video import Studio
 from orchestrator.wire.bridge import Position
 
 MAX_AGENTS = 16
+GENERATORS = ("FlatWorldGenerator", "DefaultWorldGenerator", "FileWorldGenerator")
 _MAX_REASONS = 5
 _MODES = ("Survival", "Creative", "Adventure", "Spectator")
 _SLOTS = [
@@ -66,13 +70,22 @@ class Role:
             if self.mode == "spectator" and "ContinuousMovement" in self.vocabulary.allowed:
                 section.warn("is a spectator, which here can turn and teleport but not fly")
 
+    def enter(self, maze: Maze) -> None:
+        x, y, z = maze.start
+        self.start = Position(x=x, y=y, z=z)
+        self.observer.guide(maze.subgoals)
+        if maze.goal:
+            spot, tolerance, description = maze.goal
+            self.rules.quits.append((description, lambda now: now.distance_to(spot) <= tolerance))
+
 
 class Scenario:
-    """Without a setup, only what no backend can do is refused."""
+    """Without a setup, only what no backend can do is refused. `rng` makes a random maze."""
 
-    def __init__(self, document: Document, setup: Setup | None) -> None:
+    def __init__(self, document: Document, setup: Setup | None, rng: Random | None = None) -> None:
         self.names = load_catalogue(legacy=document.namespace == MALMO)
         self.setup = setup or Setup()
+        self._anywhere = setup is None
         self.findings: list[Finding] = []
         self.ms_per_tick = TICK_MS
         self.seed: int | None = None
@@ -83,6 +96,8 @@ class Scenario:
         self.quits: list[tuple[str, Trigger]] = []
         self.ends_with_any: str | None = None
         """The description for the others, if one agent's end is everyone's."""
+        self._maze: Maze | None = None
+        self._rng = rng or Random(0)
 
         root = Node(document.mission, document, self.findings)
         root.ignore("SchemaVersion")
@@ -97,12 +112,15 @@ class Scenario:
         for section in sections if self._without_console else ():
             if (
                 section.child("AgentStart").every_child()
-                or section.text("mode", "Survival") != "Survival"
+                or section.text("mode", "Survival").lower() != "survival"
             ):
                 section.refuse(_NEEDS_CONSOLE)
         if not 1 <= len(sections) <= MAX_AGENTS:
             root.refuse(f"needs 1 to {MAX_AGENTS} AgentSection elements")
         self.roles = [Role(section, self.names) for section in sections[:MAX_AGENTS]]
+        for role in self.roles:
+            if self._maze:
+                role.enter(self._maze)
         root.report_unread()
         self.findings.sort()
 
@@ -156,18 +174,24 @@ class Scenario:
         return None
 
     def _read_handlers(self, handlers: Node) -> None:
-        generators = handlers.children("DefaultWorldGenerator", "FlatWorldGenerator")
+        generators = handlers.children(*GENERATORS)
         for node in generators[1:]:
             node.refuse("is a second world generator; keep one")
         for node in generators[:1]:
             with node.checked():
                 self._read_world(node)
-        for node in handlers.children("DrawingDecorator"):
+        for node in handlers.children("DrawingDecorator", "MazeDecorator"):
             if self._without_console:
                 node.refuse(_NEEDS_CONSOLE)
             elif self.setup.backend == "external" and not self.setup.allow_editing:
                 node.refuse("would change that server's world for good; give allow_editing")
-            self.drawing.read(node)
+            elif node.tag == "DrawingDecorator":
+                self.drawing.read(node)
+            elif node is handlers.children("MazeDecorator")[0]:
+                with node.checked():
+                    self._maze = Maze(node, self.names, self.drawing, self._rng)
+            else:
+                node.refuse("is a second maze; keep one")
         for node in handlers.children("ServerQuitFromTimeUp"):
             with node.checked():
                 self.quits.append((node.text("description", ""), timing_out(node)))
@@ -185,7 +209,12 @@ class Scenario:
                 raise ValueError(
                     "cannot replace a world that is already there; use DefaultWorldGenerator"
                 )
-            self.flat_world = read_flat_world(node, self.names)
+            self.flat_world, self.drawing.top_y = read_flat_world(node, self.names)
+        elif node.tag == "FileWorldGenerator":
+            # A mission may come from anyone, so it does not choose what is read from the disk.
+            node.ignore("src")
+            if not (external or self.setup.world or self._anywhere):
+                raise ValueError("needs its save given as world= or --world; src is not read")
         elif seed and (external or self.setup.world):
             node.warn("has a seed, which is ignored in a world that is already there")
 

@@ -156,23 +156,30 @@ class Session:
         elif role.studio.producers and not (ended or player.filming):
             # A slow camera skips ticks, and does not hold the world back.
             player.filming = asyncio.create_task(self._film(player, moment.sensed))
-        with mailbox.lock:
-            mailbox.state.tick = moment.tick
-            mailbox.observe(role.observer.observe(moment))
-            if rewards := role.rules.rewards_of(moment):
-                mailbox.reward(rewards)
-            if moment.end is not None:
-                mailbox.end(moment.end)
-        if ended:
+
+        def tell() -> None:
+            with mailbox.lock:
+                mailbox.state.tick = moment.tick
+                mailbox.observe(role.observer.observe(moment))
+                if rewards := role.rules.rewards_of(moment):
+                    mailbox.reward(rewards)
+                if moment.end is not None:
+                    mailbox.end(moment.end)
+
+        if not ended:
+            tell()
+        else:
+            # Packing a long recording would hold up every other mission and server.
+            await asyncio.to_thread(tell)
             self._players.remove(player)
             await player.login.aclose()
 
     async def _film(self, player: _Player, sensed: Sensed) -> None:
-        studio, mailbox = player.actor.role.studio, player.mailbox
+        studio, mailbox, tick = player.actor.role.studio, player.mailbox, self._tick
 
         def shoot() -> None:
             frames = studio.shoot(player.actor.driver.see, sensed, mailbox.now())
-            mailbox.recorder.keep(frames)
+            mailbox.recorder.keep(frames, tick)
             mailbox.show(frames)
 
         if studio.producers:

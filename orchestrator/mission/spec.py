@@ -4,13 +4,12 @@ from copy import deepcopy
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from orchestrator.mission.document import MALMO, Document, Node
-from orchestrator.mission.scenario import Scenario
+from orchestrator.mission.scenario import GENERATORS, Scenario
 from orchestrator.mission.verbs import VERBS, Vocabulary
 from orchestrator.mission.video import PRODUCERS
 
 _SERVER = "ServerSection/ServerHandlers"
 _AGENT = "AgentSection/AgentHandlers"
-_GENERATORS = ("FlatWorldGenerator", "DefaultWorldGenerator", "FileWorldGenerator")
 _DEFAULT = (
     f'<Mission xmlns="{MALMO}"><About><Summary/></About><ServerSection><ServerHandlers>'
     '<FlatWorldGenerator generatorString="3;7,220*1,5*3,2;3;,biome_1"/>'
@@ -49,7 +48,7 @@ class MissionSpec:
         self._at(f"{_SERVER}/ServerQuitFromTimeUp", timeLimitMs=1_000 * seconds)
 
     def createDefaultTerrain(self) -> None:
-        self._remove(_SERVER, *_GENERATORS)
+        self._remove(_SERVER, *GENERATORS)
         self._at(_SERVER).insert(0, Element("DefaultWorldGenerator"))
 
     def setWorldSeed(self, seed: str) -> None:
@@ -184,6 +183,15 @@ class MissionSpec:
     def isVideoRequested(self, role: int) -> bool:
         return self._handlers(role).has("VideoProducer")
 
+    def isDepthRequested(self, role: int) -> bool:
+        return self._handlers(role).has("DepthProducer")
+
+    def isLuminanceRequested(self, role: int) -> bool:
+        return self._handlers(role).has("LuminanceProducer")
+
+    def isColourMapRequested(self, role: int) -> bool:
+        return self._handlers(role).has("ColourMapProducer")
+
     def getVideoWidth(self, role: int) -> int:
         return self._producer(role).child("Width").whole()
 
@@ -228,7 +236,7 @@ class MissionSpec:
 
     def _set_on_generator(self, attribute: str, value: str) -> None:
         for generator in self._at(_SERVER):
-            if generator.tag in _GENERATORS:
+            if generator.tag in GENERATORS:
                 generator.set(attribute, value)
 
     def _draw(self, shape: str, name: str, **place: int) -> None:

@@ -1,9 +1,10 @@
 """What rewards and quit conditions wait for. A trigger says how often it fired in a tick."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Callable
+
+from pydantic_core import SchemaError, SchemaValidator, core_schema
 
 from orchestrator.mission.catalogue import Catalogue, Kind
 from orchestrator.mission.document import Cell, Node
@@ -14,6 +15,7 @@ from policies.protocol import TICKS_PER_S
 Trigger = Callable[[Moment], int]
 TICK_MS = 1_000 / TICKS_PER_S
 
+MAX_REGEX_CHARACTERS = 1_000
 _BEHAVIOURS = ("onceOnly", "oncePerBlock", "oncePerTimeSpan", "constant")
 TALLIES: dict[str, Callable[[Moment], Counter[str]]] = {
     "Collecting": lambda moment: moment.collected,
@@ -97,11 +99,15 @@ def commanding(verbs: list[str] | None, quota: int) -> Trigger:
 
 def saying(node: Node) -> Trigger:
     node.ignore("description")
+    if len(regex := node.text("regex")) > MAX_REGEX_CHARACTERS:
+        raise ValueError(f"has a regex of more than {MAX_REGEX_CHARACTERS:,} characters")
     try:
-        pattern = re.compile(node.text("regex"), re.IGNORECASE)
-    except (re.error, OverflowError, RecursionError) as error:
-        raise ValueError(f"has a bad regex: {error}") from None
-    return lambda moment: sum(bool(pattern.fullmatch(line)) for line in moment.deeds.said)
+        # Pydantic's engine takes linear time, where `re` can backtrack without end.
+        pattern = SchemaValidator(core_schema.str_schema(pattern=f"(?i)^(?:{regex})$"))
+    except SchemaError as error:
+        cause = str(error).splitlines()[-1].strip().rpartition("rror: ")[2]
+        raise ValueError(f"has a bad regex: {cause}") from None
+    return lambda moment: sum(map(pattern.isinstance_python, moment.deeds.said))
 
 
 def _members(node: Node, names: Catalogue, kind: Kind) -> set[str]:

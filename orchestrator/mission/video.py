@@ -33,7 +33,7 @@ class Producer(NamedTuple):
                 return frame.luminance[..., None]
             case FrameType.COLOUR_MAP:
                 return frame.colour_map
-        return np.dstack((frame.rgb, _in_bytes(frame.depth))) if self.with_depth else frame.rgb
+        return np.dstack((frame.rgb, in_bytes(frame.depth))) if self.with_depth else frame.rgb
 
 
 class Studio:
@@ -79,7 +79,7 @@ class Studio:
         ]
 
 
-def _in_bytes(depth: NDArray[np.float32]) -> NDArray[np.uint8]:
+def in_bytes(depth: NDArray[np.float32]) -> NDArray[np.uint8]:
     """0 for the nearest surface in the picture, and 255 for the farthest and the sky."""
     surfaces = depth[np.isfinite(depth)]
     near, far = (surfaces.min(), surfaces.max()) if len(surfaces) else (0, 1)

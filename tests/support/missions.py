@@ -27,6 +27,15 @@ def xml(agents=None, drawing="", server="", world=FLAT, conditions="", settings=
 </Mission>"""
 
 
+def maze(width=12, length=12, gaps=0.5, seed="-8234567890123456789", more=""):
+    return f"""<MazeDecorator><Seed>{seed}</Seed><GapProbability>{gaps}</GapProbability>
+      <SizeAndPosition width="{width}" length="{length}" yOrigin="3" height="9"/>
+      <StartBlock type="emerald_block" fixedToEdge="true"/><FloorBlock type="stone"/>
+      <EndBlock type="redstone_block" fixedToEdge="true" height="5"/>
+      <PathBlock type="wool dirt" colour="RED BLUE"/><GapBlock type="clay" height="3"/>
+      <AddQuitProducer description="out"/><AddNavigationObservations/>{more}</MazeDecorator>"""
+
+
 def start(host, *parts, **more):
     host.startMission(MissionSpec(xml(*parts, **more), True))
     return seen(host.getWorldState())

@@ -8,6 +8,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
+import av
 import numpy as np
 import psutil
 import pytest
@@ -20,7 +21,7 @@ from orchestrator.mission import AgentHost, MissionException, MissionSpec
 from orchestrator.mission.document import VEREYA
 from orchestrator.mission.drawing import EMBEDDED_MOBS
 from tests.support.borrowed_world import borrowed_world, rcon_server
-from tests.support.missions import agent, do, earned, seen, start, xml
+from tests.support.missions import agent, do, earned, maze, seen, start, xml
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 DISCRETE = "<DiscreteMovementCommands/>"
@@ -57,6 +58,7 @@ def test_a_malmo_script_runs_in_real_time_and_is_recorded(tmp_path):
     record = malmo.MissionRecordSpec(str(tmp_path / "run.tgz"))
     record.recordCommands()
     record.recordRewards()
+    record.recordMP4(20, 400_000)
     pool = malmo.ClientPool()
     pool.add(malmo.ClientInfo("127.0.0.1", 10_000))
     with AgentHost() as host:
@@ -83,6 +85,11 @@ def test_a_malmo_script_runs_in_real_time_and_is_recorded(tmp_path):
     with tarfile.open(tmp_path / "run.tgz") as archive:
         assert archive.extractfile("mission/commands.txt").read().endswith(b" move 1\n")
         assert archive.extractfile("mission/rewards.txt").read().endswith(b" 0:100\n")
+        with av.open(archive.extractfile("mission/video.mp4")) as movie:
+            *_, last = movie.decode(video=0)
+            assert 0 < last.time <= state.tick / 20
+            assert np.abs(last.to_ndarray(format="rgb24") - 1.0 * frame.image[..., :3]).mean() < 20
+    assert [file.name for file in tmp_path.iterdir()] == ["run.tgz"]
 
 
 def test_continuous_commands_last_and_a_denied_one_is_reported(host):
@@ -261,6 +268,17 @@ def test_a_drawn_fence_has_no_gaps(host):
     fence = '<DrawCuboid x1="-3" y1="4" z1="2" x2="3" y2="4" z2="2" type="fence"/>'
     start(host, agent("<ContinuousMovementCommands/>", x=1), fence)
     assert pose(do(host, "move 1", ticks=30))[2] == pytest.approx(2.07, abs=0.02)
+
+
+def test_an_agent_that_follows_its_subgoals_gets_through_a_maze(host):
+    handlers = '<ContinuousMovementCommands turnSpeedDegs="840"/>'
+    now = start(host, agent(handlers), server=maze(width=5, length=5, gaps=0.4))
+    assert (now["YPos"], now["ZPos"]) == (5, 0.5)
+    while (state := do(host, f"turn {now['yawDelta']}", ticks=1)).is_mission_running:
+        now = seen(state)
+        host.sendCommand(f"move {1 - abs(now['yawDelta'])}")
+        assert state.tick < 400
+    assert state.end_description == "out"
 
 
 def test_two_agents_share_a_world_and_one_outlives_the_other(host):

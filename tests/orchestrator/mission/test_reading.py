@@ -1,6 +1,7 @@
 """Reading a mission's XML: names, worlds, limits, and what is not supported."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 
@@ -31,6 +32,7 @@ def read(text, **options):
         (["torch", "", "", "UP"], "torch"),
         (["double_wooden_slab"], "oak_slab[type=double]"),
         (["glowstone", "RED"], "glowstone"),
+        (["dirt", "RED"], "dirt"),
         (["minecraft:Deepslate"], "deepslate"),
     ],
 )
@@ -91,19 +93,19 @@ def test_fills_cover_a_large_box_exactly_and_each_fits_the_games_limit():
 
 def test_check_names_each_unsupported_part_with_its_line(tmp_path, capsys):
     handlers = "<ObservationFromCompass/>\n<HumanLevelCommands/>\n<RewardForCatchingMob/>"
-    text = xml(agent(handlers), '<DrawSign x="0" y="4" z="0"/>', server="\n<MazeDecorator/>")
+    text = xml(agent(handlers), '<DrawSign x="0" y="4" z="0"/>', server="\n<SnakeDecorator/>")
     file = tmp_path / "my mission é.xml"
     file.write_bytes(b"\xef\xbb\xbf\r\n" + text.replace("\n", "\r\n").encode())
     assert main(["mission", str(file), "--check"]) == 1
     assert [line.split(" is ")[0] for line in capsys.readouterr().out.splitlines()] == [
         "refused: line 5: DrawSign",
-        "refused: line 7: MazeDecorator",
+        "refused: line 7: SnakeDecorator",
         "warning: line 12: ObservationFromCompass",
         "warning: line 13: HumanLevelCommands",
         "refused: line 14: RewardForCatchingMob",
         "The mission",
     ]
-    with AgentHost() as host, pytest.raises(RuntimeError, match="line 6: MazeDecorator"):
+    with AgentHost() as host, pytest.raises(RuntimeError, match="line 6: SnakeDecorator"):
         host.startMission(MissionSpec(text, False))
 
 
@@ -127,6 +129,8 @@ GRID = '<ObservationFromGrid><Grid name="g"><min x="-40" y="-40" z="-40"/><max x
         (xml(None, '<DrawLine x1="0" y1="4" z1="0" x2="9e6" y2="4" z2="0" type="ice"/>'), "limit"),
         (xml(None, '<DrawSphere x="0" y="999" z="0" radius="384" type="ice"/>'), "50,000 boxes"),
         (xml(agent(CHAT_MATCH)), "bad regex"),
+        (xml(agent("<observationfromray/>")), "is written ObservationFromRay"),
+        (xml(agent(name="\ud800")), "half of a character"),
         (xml(agent(GRID)), "150,000 cells"),
         (xml(agent(inventory='<InventoryItem slot="41" type="dirt"/>')), "0 to 40"),
         (xml(world='<FlatWorldGenerator generatorString="3;400*1"/>'), "above y 319"),
@@ -137,6 +141,27 @@ GRID = '<ObservationFromGrid><Grid name="g"><min x="-40" y="-40" z="-40"/><max x
 def test_a_bad_mission_is_refused_with_its_cause(text, complaint):
     with pytest.raises(MissionException, match=complaint):
         MissionSpec(text, True)
+
+
+def test_a_regex_that_would_backtrack_for_ever_is_matched():
+    [(_, pay)] = (
+        read(xml(agent(CHAT_MATCH.replace("a{99999999999}", "(a+)+b")))).roles[0].rules.payments
+    )
+    said = ["a" * 200, "AAB", "aab c"]
+    assert pay(SimpleNamespace(deeds=SimpleNamespace(said=said))) == 1
+
+
+def test_air_is_drawn_only_where_something_may_be():
+    air = '<DrawCuboid x1="0" y1="2" z1="0" x2="1" y2="99" z2="1" type="air"/>'
+    drawing = f'{air}<DrawBlock x="0" y="9" z="0" type="stone"/>{air}'
+    assert [box.high[1] for box in read(xml(None, drawing)).drawing.boxes] == [3, 9, 9]
+
+
+def test_a_mission_does_not_choose_the_save(tmp_path):
+    (tmp_path / "level.dat").touch()
+    text = xml(world=f'<FileWorldGenerator src="{tmp_path}"/>')
+    assert "--world" in read(text).findings[0].text
+    assert read(text, world=tmp_path).findings == []
 
 
 def test_someone_elses_world_is_not_replaced_or_drawn_on_unasked(tmp_path):

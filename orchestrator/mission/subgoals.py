@@ -1,0 +1,33 @@
+"""The observation that steers an agent through a list of places."""
+
+import math
+from collections import deque
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from orchestrator.mission.document import Spot
+from orchestrator.mission.moment import Moment
+
+
+class Subgoal(NamedTuple):
+    spot: Spot
+    tolerance: float
+    description: str
+
+
+class Guide:
+    def __init__(self, subgoals: Iterable[Subgoal]) -> None:
+        self._ahead = deque(subgoals)
+
+    def __call__(self, moment: Moment) -> dict[str, Any]:
+        """`yawDelta` is the turn to the next subgoal, from −1 to 1 for ±180°."""
+        sensed = moment.sensed
+        while self._ahead:
+            (x, y, z), tolerance, description = self._ahead[0]
+            dx, dz = x - sensed.x, z - sensed.z
+            if abs(dx) + abs(dz) >= tolerance:
+                turn = math.remainder(math.degrees(math.atan2(-dx, dz)) - sensed.yaw, 360)
+                subgoal = {"XPos": x, "YPos": y, "ZPos": z, "description": description}
+                return {"yawDelta": turn / 180, "nextSubgoal": subgoal}
+            self._ahead.popleft()
+        return {}

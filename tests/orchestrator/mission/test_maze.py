@@ -1,0 +1,56 @@
+"""Mazes: their plans, and what a mission draws of them."""
+
+from itertools import pairwise, product
+from random import Random
+
+import numpy as np
+from scipy.ndimage import label
+
+from orchestrator.mission import MissionSpec
+from orchestrator.mission.labyrinth import lay_out
+from orchestrator.mission.scenario import Scenario
+from tests.support.missions import maze, xml
+
+
+def test_every_plan_has_a_way_through_and_as_many_gaps_as_fit():
+    rng = Random(0)
+    for _ in range(200):
+        size = width, length = rng.choice([(1, 2), (2, 1), (1, 7), (7, 1), (4, 9), (9, 9)])
+        share, diagonal = rng.choice([0, 0.3, 0.6, 0.9, 1]), rng.random() < 0.5
+        on_edge = rng.random() < 0.5, rng.random() < 0.5
+
+        plan = lay_out(size, share, on_edge, rng, diagonal=diagonal)
+
+        assert len(plan.open) == max(width * length - int(width * length * share), len(plan.way))
+        assert plan.way[0] != plan.way[-1]
+        assert plan.way[0][1] == 0 or not on_edge[0]
+        assert plan.way[-1][1] == length - 1 or not on_edge[1]
+        for a, b in pairwise(plan.way):
+            assert b in plan.open
+            assert np.linalg.norm(np.subtract(a, b), np.inf if diagonal else 1) == 1
+        grid = np.zeros(size, bool)
+        grid[*zip(*plan.open, strict=True)] = True
+        parts, _ = label(grid, np.ones((3, 3)) if diagonal else None)
+        assert plan.reach == {*map(tuple, np.argwhere(parts == parts[plan.way[0]]).tolist())}
+
+
+def drawn(rng, **options):
+    scenario = Scenario(MissionSpec(xml(server=maze(**options))).document, None, Random(rng))
+    assert scenario.findings == []
+    return scenario.drawing
+
+
+def test_a_seed_repeats_its_maze_and_random_does_not():
+    assert drawn(1).boxes == drawn(2).boxes != drawn(1, seed="8234567890123456789").boxes
+    assert drawn(1, seed="random").boxes != drawn(2, seed="random").boxes
+
+
+def test_gaps_are_walls_and_waypoints_lie_on_the_paths():
+    drawing = drawn(0, more='<Waypoints quantity="3"><WaypointItem type="cookie"/></Waypoints>')
+    blocks = {cell: box.state for box in drawing.boxes for cell in product(*box.spans)}
+    assert list(blocks.values()).count("clay") == 72 * 3
+    assert len(drawing.summons) == 3
+    for summons in drawing.summons:
+        x, y, z = (int(float(word)) for word in summons.split()[2:5])
+        assert (x, y, z) not in blocks
+        assert blocks[x, y - 1, z] in ("dirt", "red_wool", "blue_wool")
