@@ -24,8 +24,8 @@ from orchestrator.store.reader import read_manifest, read_results
 from orchestrator.store.results import Result
 from orchestrator.training.simulated import Casting, SimulatedGround
 from policies.blind import Random
-from policies.learning.learner import Recipe
 from policies.learning.qlearn import QLearn, QLearner
+from policies.learning.recipe import Recipe
 from policies.protocol import Settings
 
 SPEED_BOTS = 100

@@ -1,11 +1,9 @@
 """`biomefleet train`"""
 
 import argparse
-import asyncio
 import json
 
 from orchestrator.cli.flags import add_flags, given
-from orchestrator.cli.loop import run_until_signalled
 from orchestrator.training.options import Training
 
 
@@ -15,10 +13,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from orchestrator.cli.loop import run_until_signalled
+
     return run_until_signalled(_train(Training.checked(given(args, Training)), as_json=args.json))
 
 
 async def _train(training: Training, *, as_json: bool) -> int:
+    import asyncio
+
     from orchestrator.cli.progress import progress_bars, say, show_notable
     from orchestrator.fleet import Fleet
     from orchestrator.training.trainer import Trainer, beside

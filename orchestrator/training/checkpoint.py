@@ -1,36 +1,37 @@
 """All that a training has come to, between two rounds."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
 from orchestrator.errors import UserError
 from orchestrator.inputs.user_files import read_text
-from policies.learning.weights import Weights
+from policies.learning.weights import MAX_WEIGHT, Weights
 
 _MAX_FILE_BYTES = 2_000_000
+_Count = Annotated[int, Field(ge=0, lt=2**53)]
 
 
 class Validation(BaseModel):
     """A point of the learning curve, in mean biomes."""
 
-    episodes: int
-    training: float
+    episodes: _Count
+    training: FiniteFloat
     """While exploring, since the last point."""
-    validation: float
+    validation: FiniteFloat
 
 
 class Checkpoint(BaseModel):
     format: Literal[1] = 1
     options: dict[str, Any]
-    rounds: int = 0
-    values: list[list[float]]
-    summed_values: list[list[float]]
+    rounds: _Count = 0
+    values: list[list[Annotated[float, Field(ge=-MAX_WEIGHT, le=MAX_WEIGHT)]]]
+    summed_values: list[list[FiniteFloat]]
     """This and the next three count from the last validation."""
-    summed_rounds: int = 0
-    summed_episodes: int = 0
-    summed_biomes: int = 0
+    summed_rounds: _Count = 0
+    summed_episodes: _Count = 0
+    summed_biomes: _Count = 0
     curve: list[Validation] = []
     best: Weights | None = None
 
@@ -39,13 +40,16 @@ class Checkpoint(BaseModel):
         return max(self.curve, key=lambda point: point.validation)
 
 
-def read_checkpoint(path: Path, options: dict[str, Any]) -> Checkpoint:
+def read_checkpoint(path: Path, fresh: Checkpoint, rounds: int) -> Checkpoint:
+    """One that a training of so many rounds, which would begin as `fresh`, can go on from."""
+    damaged = UserError(
+        f"{path} is damaged, or from another version; add --overwrite to start afresh"
+    )
     try:
         checkpoint = Checkpoint.model_validate_json(read_text(path, _MAX_FILE_BYTES))
     except ValidationError as error:
-        raise UserError(
-            f"{path} is damaged, or from another version; add --overwrite to start afresh"
-        ) from error
+        raise damaged from error
+    options = fresh.options
     for name in sorted(options.keys() | checkpoint.options.keys()):
         if options.get(name) != (earlier := checkpoint.options.get(name)):
             was = "its default" if earlier is None else str(earlier)[:60]
@@ -53,4 +57,13 @@ def read_checkpoint(path: Path, options: dict[str, Any]) -> Checkpoint:
                 f"{path} was begun with another --{name.replace('_', '-')} ({was}); "
                 "give the same options to go on, or add --overwrite to start afresh"
             )
+    grids = fresh.values, checkpoint.values, checkpoint.summed_values
+    shapes = {tuple(map(len, grid)) for grid in grids}
+    validated = bool(checkpoint.curve)
+    if (
+        len(shapes) > 1
+        or validated != bool(checkpoint.best)
+        or not len(checkpoint.curve) <= checkpoint.rounds < rounds + validated
+    ):
+        raise damaged
     return checkpoint

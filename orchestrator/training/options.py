@@ -8,7 +8,7 @@ from orchestrator.experiment import Experiment, Mode
 from orchestrator.inputs.options import ANY_CASE, UserPath, folder_of
 from orchestrator.inputs.seeds import SEED_SETS, Seed, expand_seeds
 from orchestrator.inputs.setup import BackendName, Setup
-from policies.learning.learner import Recipe
+from policies.learning.recipe import Recipe
 
 RING_PLACES = 1_000
 """A training episode starts at one of so many places on the benchmark's ring."""

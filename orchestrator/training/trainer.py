@@ -77,14 +77,14 @@ class Trainer:
         self.checkpoint_file.unlink()
 
     def _opening_state(self) -> Checkpoint:
-        training = self.training
+        training, zeros = self.training, self._learner.values.tolist()
+        fresh = Checkpoint(options=training.record(), values=zeros, summed_values=zeros)
         if not training.overwrite:
             if self.checkpoint_file.exists():
-                return read_checkpoint(self.checkpoint_file, training.record())
+                return read_checkpoint(self.checkpoint_file, fresh, self._rounds)
             if training.out.exists():
                 raise UserError(f"{training.out} exists; name another --out, or add --overwrite")
-        zeros = self._learner.values.tolist()
-        return Checkpoint(options=training.record(), values=zeros, summed_values=zeros)
+        return fresh
 
     def _tickets(self) -> list[Ticket]:
         """They depend only on the random seed and the round, so a checkpoint needs no generator."""

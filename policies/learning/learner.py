@@ -1,26 +1,16 @@
 """What the trainer asks of a way of learning."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, Field
 
+from policies.learning.recipe import Recipe
 from policies.learning.weights import SHAPES, Weights, shipped
 from policies.protocol import Briefing, Observation, Policy
 
 Values = NDArray[np.float64]
-
-
-class Recipe(BaseModel):
-    """The options of training that `qlearn` reads."""
-
-    features: Literal["wedges19", "wedges27"] = Field("wedges27", description="qlearn's features")
-    alpha: float = Field(0.05, gt=0, le=1, description="qlearn's learning rate")
-    gamma: float = Field(0.95, ge=0, lt=1, description="qlearn's discount")
-    shaping: bool = Field(True, description="reward qlearn for nearing a novel cell")
-    count_bonus: float = Field(0, ge=0, le=10, description="qlearn's β, for rarely entered bins")
 
 
 class Pupil(Policy):

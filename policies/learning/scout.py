@@ -14,8 +14,9 @@ from typing import NamedTuple
 import numpy as np
 
 from biome.atlas import CELL_BLOCKS
-from policies.learning.learner import Learner, Pupil, Recipe, Values, weights_of
+from policies.learning.learner import Learner, Pupil, Values, weights_of
 from policies.learning.options import FEATURES, NO_BIOME, options_of
+from policies.learning.recipe import Recipe
 from policies.protocol import TICKS_PER_S, Briefing, Observation, Policy, Waypoints
 
 LONGEST_LEG_BLOCKS = 96.0

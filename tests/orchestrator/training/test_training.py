@@ -64,6 +64,24 @@ async def test_a_stopped_training_goes_on_to_the_same_weights(fleet, policy, mod
     assert other.values != whole.values
 
 
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"values": [[0.0] * 27]},
+        {"values": [[0.0] * 26] * 8},
+        {"summed_values": []},
+        {"summed_rounds": -1},
+        {"rounds": 4},
+        {"curve": [{"episodes": 4, "training": 1, "validation": 99}], "rounds": 1},
+    ],
+)
+async def test_an_edited_checkpoint_is_named(fleet, edit):
+    trainer = trainer_of(fleet, "w.json", policy="qlearn")
+    trainer.checkpoint_file.write_text(json.dumps(trainer.state.model_dump() | edit))
+    with pytest.raises(UserError, match=r"w\.checkpoint\.json is damaged"):
+        trainer_of(fleet, "w.json", policy="qlearn")
+
+
 @pytest.mark.parametrize(("policy", "episodes"), [("qlearn", 150), ("scout", 60)])
 async def test_it_learns_to_beat_a_straight_line(fleet, policy, episodes):
     starts = {"budget_s": 200, "validation_bots": 10, "bots": 10}

@@ -8,9 +8,9 @@ import pytest
 from biome.names import IDS
 from biome.terrain.flat import FlatTerrain, Patch
 from policies.learning.features import Features
-from policies.learning.learner import Recipe
 from policies.learning.options import FEATURES, HEADINGS, options_of
 from policies.learning.qlearn import QLearner, epsilon_at, reward_between
+from policies.learning.recipe import Recipe
 from policies.learning.scout import Scout
 from policies.learning.weights import SHAPES
 from policies.protocol import Briefing, Hop, Observation, Settings
