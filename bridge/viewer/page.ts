@@ -15,9 +15,12 @@ function FollowingControls(camera, element) {
     setTimeout(poll, 100)
   }
   const update = controls.update
+  let drawnMs = 0
   controls.update = () => {
+    const share = 1 - Math.exp((drawnMs - performance.now()) / 150)
+    drawnMs = performance.now()
     if (bot.y && controls.target.y) {
-      const shift = bot.clone().sub(controls.target).multiplyScalar(0.1)
+      const shift = bot.clone().sub(controls.target).multiplyScalar(share)
       controls.target.add(shift)
       camera.position.add(shift)
     }
