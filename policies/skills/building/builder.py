@@ -144,7 +144,9 @@ class Builder:
     async def _dig(self, cell: int) -> bool:
         yard = self._yard
         scaffold = cell in yard.scaffolds
-        done = await self._edit(cell, Dig(cell=yard.position(cell)), "air")
+        kind, start = yard.blocks[cell], self._now
+        if done := await self._edit(cell, Dig(cell=yard.position(cell)), "air"):
+            yard.dig_ticks[kind] = self._now - start
         self.cleared += done and not scaffold
         yard.strikes[cell] += not done
         return done

@@ -48,6 +48,7 @@ async def erect(
         blocks = await glossary.read(lead.bot, yard.low, yard.size)
         yard.record(np.arange(blocks.size), blocks.ravel())
         _check_free(yard)
+        yard.make_headroom()
         return yard
 
     # At a given corner, part of the structure may stand already.

@@ -26,8 +26,9 @@ _REACHED = [
 _HALT_TICKS = 6
 _GREED = 0.6
 """Below 1, a bot clears up near by before it leaves for richer places, and need not come back."""
-_MAX_DIGS = 3
-"""Digging is slow, so a bot leaves the rest for others to claim."""
+_DIGGING_TICKS = 60
+_DIGGING_SHARE = 0.01
+"""Digging is slow, so a bot claims only this much more of it, and leaves the rest to others."""
 _RIVALS = 24
 _STANCES_AT_ONCE = 1_000
 
@@ -50,6 +51,8 @@ class Chooser:
     def __init__(
         self, yard: Yard, routes: Routes, stock: Mapping[str, int], scaffolds: int
     ) -> None:
+        clearing_ticks = yard.clearing_ticks(yard.obstacles()).sum()
+        self._digging_ticks = _DIGGING_TICKS + _DIGGING_SHARE * clearing_ticks
         self._yard, self._routes, self._stock, self._scaffolds = yard, routes, stock, scaffolds
         self._reached = np.array([x + z * yard.size[0] + y * yard.up for x, y, z in _REACHED])
         self._in_reach = set(self._reached.tolist())
@@ -120,7 +123,9 @@ class Chooser:
         way_out = routes.swept(path_out)
         cells = [cell for cell in cells if cell not in way_out]
         digs = [cell for cell in reversed(cells) if digging[cell] and cell not in route]
-        digs = digs[:_MAX_DIGS]
+        if digs:
+            ends = yard.dig_ticks[yard.blocks[digs]].cumsum()
+            digs = digs[: max(1, int(ends.searchsorted(self._digging_ticks, "right")))]
         waiting = [cell for cell in cells if not digging[cell]]
         stock = Counter[str | None](self._stock)
         stock[None] = self._scaffolds - rises

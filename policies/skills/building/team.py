@@ -17,7 +17,6 @@ _NEAR_BLOCKS = 8, 20
 _IDLE_TICKS = 4
 _RETHINK_TICKS = 16
 _PLACING_TICKS = 2
-_DIGGING_TICKS = 30
 _PATIENCE_TURNS = 3
 _MAX_SETBACKS = 40
 _ROUNDS = [(0, 1, 3, 2), (1, 3, 2, 0), (3, 2, 0, 1), (2, 0, 1, 3)]
@@ -148,6 +147,8 @@ class Team:
         work = digging | filling
         ceiling = int(np.flatnonzero(work).max(initial=0))
         own = [cells for n in self._quadrants[me] if (cells := work & (yard.quadrant == n)).any()]
+        if me not in yard.scaffolds.values() and (arrears := self._arrears(me, digging)).any():
+            own.insert(0, arrears)
 
         def survey(within: Mask) -> tuple[Routes, Chooser]:
             routes = Routes(yard, me, feet, ceiling, within)
@@ -176,6 +177,18 @@ class Team:
         late = stint and share is work and self._comes_too_late(me, stint)
         return routes, None if late else stint
 
+    def _arrears(self, helper: int, digging: Mask) -> Mask:
+        """The clearing in quadrants that have so much more of it than a bot's own as to be worth
+        the walk there and back. Help comes cheapest now, while everyone is on the ground."""
+        yard = self._yard
+        digging = digging & yard.obstacles()
+        ticks = yard.clearing_ticks(digging)
+        walk_ticks = WALK_TICKS * (yard.blueprint.size[0] + yard.blueprint.size[2])
+        behind = ticks > ticks[self._quadrants[helper]].sum() + walk_ticks
+        return (
+            np.asarray(digging & behind[yard.quadrant]) if behind.any() else np.zeros_like(digging)
+        )
+
     def _is_outgrown(self, builder: Builder, path_out: list[int]) -> bool:
         """Whether a bot on a broad slab, with more to come, is as far above its pillar or the
         ground as it can drop. It is asked once for each layer."""
@@ -199,8 +212,9 @@ class Team:
             if quadrant in self._quadrants[each.number] and each.job.bot.name not in self.lost
             if each.number != helper and each.number not in self._idle
         ]
-        ticks = _PLACING_TICKS * yard.lacking() + _DIGGING_TICKS * yard.obstacles()
-        return bool(owners and stint.route_ticks > ticks[yard.quadrant == quadrant].sum())
+        placing_ticks = _PLACING_TICKS * (yard.lacking() & (yard.quadrant == quadrant)).sum()
+        ticks = placing_ticks + yard.clearing_ticks(yard.obstacles())[quadrant]
+        return bool(owners and stint.route_ticks > ticks)
 
     async def _take_stock(self, builder: Builder) -> None:
         """Nobody has anything to do. Check the whole site, and if work is left try it once more,

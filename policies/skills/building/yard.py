@@ -12,7 +12,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from policies.skills.building.blueprint import STEPS, Blueprint
-from policies.skills.building.matter import SOLID, VACANT, WET, Glossary
+from policies.skills.building.matter import SOLID, VACANT, WET, WILD, Glossary
 from policies.skills.primitives import Cell
 
 Mask = NDArray[np.bool_]
@@ -23,6 +23,7 @@ EDGE_BLOCKS = 3
 NOBODY = -1
 QUADRANTS = 4
 MAX_STRIKES = 6
+_UNTRIED_DIG_TICKS = 30
 _THICK_BLOCKS = 7
 _DUE_CELLS = 16_384
 _MAX_PROP_CELLS = 20_000
@@ -53,7 +54,7 @@ class Yard:
         # Thin walls rise together, since every block of them stays within reach. A layer with a
         # slab in it is a stage by itself, lest it bury unfinished work.
         stages = np.cumsum(self.slabs | np.roll(self.slabs, 1), dtype=np.int16)
-        self._stage = np.repeat(stages, self.up)
+        self._stage, self._in_slab = np.repeat(stages, self.up), np.repeat(self.slabs, self.up)
 
         self.blocks = np.full(plan.size, glossary.numbers[None], np.int16)
         self.matter = glossary.matter[self.blocks]
@@ -65,6 +66,8 @@ class Yard:
         """Cells that take scaffolding for the sake of a block with no neighbour, and that block."""
         self.ways: dict[int, set[int]] = {}
         """For each bot, the cells that must stay as they are if it is to get out."""
+        self.dig_ticks = np.full(len(glossary.names), _UNTRIED_DIG_TICKS)
+        """How long the last block of each kind took."""
         self.staged = True
         self.changes = 0
 
@@ -94,6 +97,13 @@ class Yard:
             if self.blocks[held] == self._wanted[held]:
                 del self.props[prop]
 
+    def make_headroom(self) -> None:
+        """A slab is laid by walking on it, so wild blocks just over one are cleared too."""
+        laid = self.planned & self._in_slab
+        over = (np.roll(laid, self.up) | np.roll(laid, 2 * self.up)) & (self.plan == 0)
+        cells = over & (self.matter & (SOLID | WILD) == SOLID | WILD)
+        self.plan[cells], self._wanted[cells] = 1, self.glossary.numbers["air"]
+
     def lacking(self) -> Mask:
         return np.asarray(self._placed & (self.blocks != self._wanted))
 
@@ -116,6 +126,12 @@ class Yard:
         wrong[list(self.scaffolds)] = False
         return np.asarray(wrong)
 
+    def clearing_ticks(self, cells: Mask) -> NDArray[np.float64]:
+        """For each quadrant."""
+        at = np.flatnonzero(cells)
+        ticks = self.dig_ticks[self.blocks[at]]
+        return np.asarray(np.bincount(self.quadrant[at], ticks, QUADRANTS), np.float64)
+
     def unfinished(self) -> Mask:
         return self.lacking() | self.obstacles()
 
@@ -124,8 +140,9 @@ class Yard:
         digging, filling = self.obstacles(), self.lacking()
         live = self.strikes < MAX_STRIKES
         if self.staged:
-            # Within a stage, the clearing comes first.
-            turn = 2 * self._stage + ~digging
+            # Walls could shut in what is to be cleared, so that comes first. A slab shuts in
+            # nothing, and may be the only other step out of a pit.
+            turn = 2 * self._stage + (~digging | self._in_slab)
             due = (digging | (filling & ~self.attached)) & live
             last = 2 * int(self._stage[-1]) + 1
             turns = [turn[due & (self.quadrant == n)].min(initial=last) for n in range(QUADRANTS)]
