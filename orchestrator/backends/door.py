@@ -12,7 +12,6 @@ THROTTLED_GAP_S = 4.5
 class Door:
     def __init__(self, gap_s: float) -> None:
         self.gap_s = gap_s
-        self.admitted = 0
         self._turn = asyncio.Lock()
         self._opens_at = 0.0
 
@@ -24,6 +23,5 @@ class Door:
             await asyncio.sleep(max(0, self._opens_at - clock()))
             try:
                 yield
-                self.admitted += 1
             finally:
                 self._opens_at = clock() + self.gap_s

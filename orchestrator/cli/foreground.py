@@ -6,6 +6,7 @@ import shlex
 import sys
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
+from typing import TextIO
 
 from orchestrator.cli.loop import run_until_signalled
 from orchestrator.cli.progress import say, show_notable, showing
@@ -17,14 +18,16 @@ from orchestrator.run import Run
 
 def play(what: Experiment | Path, args: argparse.Namespace) -> int:
     """Begin an experiment, or finish the run in a folder. The status is 1 if an episode failed."""
-    return run_until_signalled(_play(what, args))
+    return run_until_signalled(_play(what, args, sys.stdout))
 
 
-async def _play(what: Experiment | Path, args: argparse.Namespace) -> int:
+async def _play(what: Experiment | Path, args: argparse.Namespace, scores: TextIO) -> int:
     async with AsyncExitStack() as dashboard:
         async with Fleet() as fleet:
             with fleet.events.listening(show_notable):
                 run = Run(what) if isinstance(what, Path) else await Run.create(fleet, what)
+            if run.experiment.ray:  # Ray prints its troubles up to the exit, and would spoil JSON.
+                sys.stdout = sys.stderr
             say(f"Writing to {run.folder}")
             if args.watch:
                 from orchestrator.daemon.watching import watching
@@ -32,9 +35,9 @@ async def _play(what: Experiment | Path, args: argparse.Namespace) -> int:
                 say(f"Dashboard: {await dashboard.enter_async_context(watching(fleet, run))}")
             await _finish(run, fleet)
         report = await asyncio.to_thread(Report, [run.folder])
-        print(report.render("json" if args.json else "table"), end="", flush=True)
+        print(report.render("json" if args.json else "table"), end="", file=scores, flush=True)
         # Only for a person: a script must not be kept waiting.
-        if args.watch and sys.stdout.isatty():
+        if args.watch and scores.isatty():
             say("The dashboard stays open for replays until Ctrl-C.")
             with suppress(asyncio.CancelledError):
                 await asyncio.Event().wait()

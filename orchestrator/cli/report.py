@@ -5,6 +5,7 @@ from pathlib import Path
 
 from orchestrator.errors import UserError
 from orchestrator.inputs.user_files import expanded
+from orchestrator.report import TABLES
 
 _BY_SUFFIX = {
     ".txt": "table",
@@ -32,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--table",
         type=str.lower,
-        choices=("scores", "pairs", "seeds", "episodes"),
+        choices=TABLES,
         help="the one that a CSV holds (default: scores)",
     )
 

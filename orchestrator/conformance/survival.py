@@ -1,6 +1,7 @@
 """Checks on crafting and combat, done by the skills and judged by the server's console."""
 
-from orchestrator.bots.crew import LiveBot, enlist
+from orchestrator.bots.crew import enlist
+from orchestrator.bots.live_bot import LiveBot
 from orchestrator.conformance.stage import HEIGHT, LENGTH, WIDTH, Stage, require
 from policies.protocol import TICKS_PER_S
 from policies.skills.plan import read_task

@@ -1,10 +1,10 @@
 """The files by which a user's commands find that user's daemon."""
 
 import json
-from typing import NamedTuple
 
 from orchestrator.errors import UserError
 from orchestrator.home import state_folder
+from orchestrator.inputs.address import Address
 from orchestrator.store.files import is_locked
 
 FORMAT = 1
@@ -15,15 +15,6 @@ LOCK = "daemon.lock"
 
 class NoDaemonError(UserError):
     pass
-
-
-class Address(NamedTuple):
-    host: str
-    port: int
-
-    @property
-    def url(self) -> str:
-        return f"http://{f'[{self.host}]' if ':' in self.host else self.host}:{self.port}"
 
 
 def find_daemon() -> tuple[Address, str]:

@@ -7,12 +7,12 @@ from contextlib import asynccontextmanager
 
 from aiohttp import web
 
-from orchestrator.daemon.address import Address
 from orchestrator.daemon.guard import GUARD, MAX_REQUEST_BYTES, VIEW, Guard
 from orchestrator.daemon.queue import QUEUE, Queue
 from orchestrator.daemon.routes import bots, dashboard, events, health, maps, queueing, runs
 from orchestrator.daemon.service import SERVICE, Service
 from orchestrator.errors import UserError
+from orchestrator.inputs.address import Address
 
 DASHBOARD_ROUTES = (
     health.routes,

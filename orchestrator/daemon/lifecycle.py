@@ -12,7 +12,6 @@ from filelock import FileLock, Timeout
 from orchestrator.agent.keeper import Keeper
 from orchestrator.daemon import address as files
 from orchestrator.daemon import ledger
-from orchestrator.daemon.address import Address
 from orchestrator.daemon.app import build_app, serving
 from orchestrator.daemon.catalog import Catalog
 from orchestrator.daemon.guard import Guard
@@ -23,6 +22,7 @@ from orchestrator.daemon.warmth import keep_warm
 from orchestrator.errors import UserError
 from orchestrator.fleet import Fleet
 from orchestrator.home import state_folder
+from orchestrator.inputs.address import Address
 from orchestrator.store.writer import write_atomically
 
 

@@ -1,4 +1,4 @@
-"""The address of an outside server, and the names under which bots log in to it."""
+"""The address of a server, and the names under which bots log in to one."""
 
 import re
 from typing import NamedTuple
@@ -16,6 +16,10 @@ class Address(NamedTuple):
 
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+    @property
+    def url(self) -> str:
+        return f"http://{self}"
 
 
 def parse_address(text: str) -> Address:

@@ -1,1 +1,4 @@
 """Scores with their uncertainty, from run folders to tables and pages."""
+
+TABLES = ("scores", "pairs", "seeds", "episodes")
+"""A CSV file holds one of them."""

@@ -20,6 +20,7 @@ from policies.table import BUILT_IN
 Start = tuple[int | None, float]
 """A seed and a share of the way round the start ring, which is what episodes are paired by."""
 
+MAX_ARMS = 500
 _NO_BEARING_ON_SCORES = {
     *("policies", "seeds", "bots", "concurrency", "attempts", "policy_timeout_s", "policy_folder"),
     *("policy_files", "out", "ray", "viewer", "viewer_bot", "viewer_first_person"),
@@ -104,6 +105,8 @@ def gather(sources: Sequence[Source]) -> list[Arm]:
                     break
             else:
                 arms.append(new)
+        if len(arms) > MAX_ARMS:
+            raise UserError(f"a report has at most {MAX_ARMS} rows of scores; give it fewer runs")
     _name(arms)
     return arms
 

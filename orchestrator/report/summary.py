@@ -150,12 +150,13 @@ def _worth_comparing(ranked: Sequence[Arm]) -> list[tuple[Arm, Arm]]:
     ]
     if len(pairs) <= _ALL_PAIRS_UP_TO:
         return pairs
-    ladders = defaultdict(list)
+    ladders: defaultdict[object, list[Arm]] = defaultdict(list)
     for arm in ranked:
         ladders[arm.setup].append(arm)
+        ladders[arm.policy].append(arm)
     kept = {pair for ladder in ladders.values() for pair in itertools.pairwise(ladder)}
     kept |= {(best, other) for best, *others in ladders.values() for other in others}
-    return [(a, b) for a, b in pairs if a.policy == b.policy or (a, b) in kept]
+    return [pair for pair in pairs if pair in kept]
 
 
 def _by_seed(values: Mapping[Start, int]) -> dict[str, list[int]]:

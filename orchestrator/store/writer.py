@@ -5,6 +5,7 @@ import itertools
 import json
 import mmap
 import os
+import shlex
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
@@ -29,7 +30,7 @@ def check_unused(folder: Path) -> None:
     if used:
         raise UserError(
             f"{folder} already holds a run; name another --out, "
-            f"or finish it with: biomefleet resume {folder}"
+            f"or finish it with: biomefleet resume {shlex.quote(str(folder))}"
         )
 
 
@@ -162,7 +163,7 @@ class RunWriter:
     def _stopped_by(self, error: OSError) -> UserError:
         return UserError(
             f"cannot write to {self._folder}: {error.strerror}; "
-            f"once that is fixed, run: biomefleet resume {self._folder}"
+            f"once that is fixed, run: biomefleet resume {shlex.quote(str(self._folder))}"
         )
 
 

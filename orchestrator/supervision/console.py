@@ -10,7 +10,7 @@ from orchestrator.errors import LostError
 from orchestrator.supervision.child import Child
 
 _PREFIX = r"^\[[^\]]*\]: "
-_LISTENING = re.compile(_PREFIX + r"Starting Minecraft server on .*:(\d+)$")
+_LISTENING = re.compile(_PREFIX + r"Starting Minecraft server on .*:(\d{1,5})$")
 _READY = re.compile(_PREFIX + r"Done \([\d.,]+s\)! For help")
 _LISTED = re.compile(_PREFIX + r"There are \d+ of a max of \d+ players online")
 _REFUSAL = re.compile(

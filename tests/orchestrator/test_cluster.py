@@ -1,5 +1,6 @@
 """A real Ray cluster of three nodes on loopback: a head that does no work, and two workers."""
 
+import json
 import socket
 import subprocess
 
@@ -28,7 +29,7 @@ def cluster(monkeypatch):
     head = node | {"num_cpus": 0, "include_dashboard": False, "_system_config": quick}
     cluster = Cluster(initialize_head=True, head_node_args=head)
     try:
-        yield cluster, [cluster.add_node(num_cpus=1, **node) for _ in range(2)]
+        yield cluster, lambda: cluster.add_node(num_cpus=1, **node)
     finally:
         cluster.shutdown()
 
@@ -39,17 +40,22 @@ def results_in(folder):
 
 @pytest.mark.filterwarnings("ignore")  # Ray leaves its log files open.
 def test_a_cluster_that_loses_a_node_gives_the_results_of_one_machine(cluster, tmp_path):
-    cluster, workers = cluster
+    cluster, add_worker = cluster
     command = [*BIOMEFLEET, "eval", *EXPERIMENT, "--concurrency", "1", "--ray", cluster.address]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
 
-    with subprocess.Popen([*command, "--out", tmp_path / "ray"], stderr=subprocess.PIPE) as run:
-        assert any(b"[1/6]" in line for line in run.stderr)
-        [raylet] = workers[0].all_processes["raylet"]
+    with subprocess.Popen([*command, "--json", "--out", tmp_path / "ray"], **pipes) as run:
+        assert any("waiting for ray free_cpus=0" in line for line in run.stderr)
+        first = add_worker()
+        assert any("[1/6]" in line for line in run.stderr)
+        [raylet] = first.all_processes["raylet"]
         family = psutil.Process(raylet.process.pid).children(recursive=True)
-        cluster.remove_node(workers[0], allow_graceful=False)
-        said = run.stderr.read().decode()
+        cluster.remove_node(first, allow_graceful=False)
+        add_worker()
+        scores, said = run.communicate()
 
     assert run.returncode == 0, said
+    assert json.loads(scores)["policies"][0]["n"] == 6
     assert "its node was lost" in said
     assert not still_running(family)
     assert biomefleet("eval", *EXPERIMENT, "--out", tmp_path / "one").returncode == 0

@@ -1,15 +1,21 @@
 """Whatever the input, our parsers give a value or a line of words, and never a traceback."""
 
+import io
 import json
 import os
 import random
+import re
 from contextlib import suppress
+from unittest.mock import Mock
 
+from orchestrator.backends.paper.transcript import Transcript
 from orchestrator.cli import main
 from orchestrator.errors import UserError
+from orchestrator.events import Events
 from orchestrator.experiment import Experiment
 from orchestrator.inputs.address import parse_address
 from orchestrator.store.files import EPISODES, EVENTS, MANIFEST
+from orchestrator.supervision.console import ProcessConsole
 from tests.support.fuzz import ODD_VALUES, mutated, rounds
 from tests.support.recorded import record_run
 
@@ -74,3 +80,27 @@ def test_run_folders(tmp_path, capsys):
             status = main([*words, str(run)])
             assert capsys.readouterr().err.count("\n") == status
         (run / name).write_bytes(whole)
+
+
+async def test_what_paper_prints(tmp_path):
+    rng, child = random.Random(0), Mock(readers=[])
+    lines = [
+        b"[12:00:00 INFO]: Starting minecraft server version 1.20.1",
+        b"[12:00:00 INFO]: Starting Minecraft server on 127.0.0.1:25565",
+        b"[12:00:00 WARN]: Can't keep up! Running 5000ms or 100 ticks behind",
+        b"[12:00:00 ERROR]: The server has not responded for 10 seconds!",
+        b"[12:00:00 INFO]: guest issued server command: /java.lang.UnsupportedClassVersionError",
+    ]
+    transcript = Transcript(child, tmp_path, io.BytesIO(), Events().log)
+    ProcessConsole(child)
+
+    def read(line):
+        for reader in child.readers:
+            reader(line.decode(errors="replace"))
+
+    for line in lines:
+        read(re.sub(rb"\d+", b"9" * 5_000, line))
+        read(line)
+    assert (transcript.version, transcript.lag_ticks, transcript.fault) == ("1.20.1", 100, None)
+    for _ in rounds(300):
+        read(mutated(rng.choice(lines), rng))

@@ -5,12 +5,15 @@ import json
 import random
 import resource
 import signal
+from types import SimpleNamespace
 
 import pytest
 
 from orchestrator.errors import UserError
+from orchestrator.report.formats import Report
 from orchestrator.run import Run
 from orchestrator.store.reader import read_results
+from policies.learning.weights import shipped
 from tests.support.fake_fleet import events_of, results_of
 
 
@@ -82,3 +85,49 @@ async def test_damage_is_named_and_never_skipped(fake_fleet):
     (run.folder / "run.json").write_text(json.dumps({"format": 2}))
     with pytest.raises(UserError, match="upgrade biomefleet"):
         Run(run.folder)
+
+
+def forget_last_result(run):
+    path = run.folder / "episodes.jsonl"
+    path.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[:-1]))
+
+
+async def test_a_run_goes_on_after_an_upgrade_and_each_build_has_its_row(fake_fleet, monkeypatch):
+    run, [old, *_] = await fake_fleet.play(bots=3, budget_s=5)
+    forget_last_result(run)
+    monkeypatch.setattr("orchestrator.store.results.build_digest", lambda: "new")
+    await Run(run.folder).finish(fake_fleet)
+
+    rows = [(score.label, score.n) for score in Report([run.folder]).summary.policies]
+    assert rows == [(f"random (build={old.build})", 2), ("random (build=new)", 1)]
+
+
+async def test_a_run_keeps_the_weights_that_it_began_with(fake_fleet, tmp_path):
+    file = tmp_path / "weights.json"
+    file.write_text(shipped("qlearn", "los").model_dump_json())
+    run = await fake_fleet.create(policies="qlearn", weights=str(file))
+    file.write_text(shipped("qlearn", "complete").model_dump_json())
+
+    assert Run(run.folder).experiment.weights[0].digest == shipped("qlearn", "los").digest
+
+
+async def test_an_edited_save_stops_the_run_until_it_is_put_back(fake_fleet, tmp_path, monkeypatch):
+    monkeypatch.setattr("orchestrator.run.open_landscape", lambda *_: SimpleNamespace(seed=1))
+    region = tmp_path / "save" / "region" / "r.0.0.mca"
+    region.parent.mkdir(parents=True)
+    (tmp_path / "save" / "level.dat").touch()
+    region.write_bytes(b"as it was")
+    run = await fake_fleet.create(world=tmp_path / "save", bots=3, concurrency=1, budget_s=5)
+
+    def edit(event):
+        if event["event"] == "episode_finished":
+            region.write_bytes(b"played in")
+
+    with run.events.listening(edit):
+        for _ in ("during the run", "on resuming"):
+            with pytest.raises(UserError, match="the save is not what the run began with"):
+                await run.finish(fake_fleet)
+            assert len(results_of(run)) == 1
+    region.write_bytes(b"as it was")
+    await run.finish(fake_fleet)
+    assert len(results_of(run)) == 3

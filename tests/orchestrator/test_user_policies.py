@@ -15,7 +15,7 @@ from orchestrator.supervision.peer import done_within
 from tests.support.fake_fleet import events_of, results_of
 
 POLICIES = """
-import os, time
+import os, time, headings
 import numpy as np
 from policies.protocol import Hop, Policy, Waypoints
 
@@ -61,6 +61,7 @@ class NoPolicy:
 @pytest.fixture(autouse=True)
 def _policies(tmp_path, monkeypatch):
     (tmp_path / "mine.py").write_text(POLICIES)
+    (tmp_path / "headings.py").touch()
     (tmp_path / "broken.py").write_text("import no_such_library")
     monkeypatch.chdir(tmp_path)
 
@@ -92,11 +93,14 @@ async def test_a_policy_cannot_fill_the_disk_with_its_words(fake_fleet):
 
 async def test_two_versions_of_a_policy_never_share_a_score(fake_fleet, tmp_path):
     first = await fake_fleet.create(policies="mine:East", budget_s=30)
-    (tmp_path / "mine.py").write_text("half saved (")
-    with pytest.raises(UserError, match=r"mine\.py has changed"):
-        await first.finish(fake_fleet)
+    for name in ("mine", "headings"):
+        (tmp_path / f"{name}.py").write_text("half saved (")
+        with pytest.raises(UserError, match=rf"{name}\.py has changed"):
+            await first.finish(fake_fleet)
     assert not results_of(first)
+    assert len(first.experiment.policy_files["mine:East"]) == 2
 
+    (tmp_path / "headings.py").write_text("")
     (tmp_path / "mine.py").write_text(POLICIES.replace("np.int64(2)", "6"))
     second, _ = await fake_fleet.play(policies="mine:East", budget_s=30, seeds="2")
     (tmp_path / "mine.py").write_text(POLICIES)

@@ -29,6 +29,7 @@ class Fault(NamedTuple):
     """Whether starting again may help."""
 
 
+_THROWN = r'(Terminating due to |Caused by: |Exception in thread ".*" )?java\.lang\.'
 FAULTS = (
     Fault(
         "You need to agree to the EULA",
@@ -36,7 +37,7 @@ FAULTS = (
     ),
     Fault(r"\*+ FAILED TO BIND TO PORT", "Paper's port was taken", passing=True),
     Fault(
-        r"(Terminating due to |Caused by: |Exception in thread \".*\" )?java.lang.OutOfMemoryError",
+        _THROWN + "OutOfMemoryError",
         "Paper ran out of memory; raise --heap-mb or --instances-per-seed",
     ),
     Fault(
@@ -44,7 +45,7 @@ FAULTS = (
         "the machine has no memory for Paper's heap; lower --heap-mb, or free some",
     ),
     Fault(
-        r"[^<]*UnsupportedClassVersionError|Unsupported Java detected"
+        _THROWN + "UnsupportedClassVersionError|Unsupported Java detected"
         r"|Minecraft \S+ requires .*Java",
         f"this jar does not run on Java {JAVA}; use one of Paper 1.20.1 or 1.21.x",
     ),
@@ -64,9 +65,9 @@ FAULTS = (
     ),
 )
 _PREFIX = re.compile(r"^(\[[^\]]*\]: |\s+)")
-_VERSION = re.compile(r"Starting minecraft server version (\S+)")
-_LAG = re.compile(r"Can't keep up! .* (\d+) ticks behind")
-_STALL = re.compile(r"The server has not responded for (\d+) seconds")
+_VERSION = re.compile(r"Starting minecraft server version (\S{1,40})")
+_LAG = re.compile(r"Can't keep up! .* (\d{1,9}) ticks behind")
+_STALL = re.compile(r"The server has not responded for (\d{1,9}) seconds")
 
 
 class Transcript:

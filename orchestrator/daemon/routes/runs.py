@@ -10,6 +10,7 @@ from aiohttp import web
 from orchestrator.daemon.routes.query import filter_of, whole_number
 from orchestrator.daemon.service import SERVICE
 from orchestrator.errors import UserError
+from orchestrator.report import TABLES
 from orchestrator.report.formats import Report
 from orchestrator.store.files import EPISODES
 from orchestrator.store.follow import Filter
@@ -49,11 +50,13 @@ async def report(request: web.Request) -> web.Response:
     catalog, style = request.app[SERVICE].catalog, request.query.get("format", "json")
     if style not in _TYPES:
         raise UserError(f"format must be one of {', '.join(_TYPES)}")
+    if (table := request.query.get("table", TABLES[0])) not in TABLES:
+        raise UserError(f"table must be one of {', '.join(TABLES)}")
     folder, stamp = catalog.folder(request.match_info["run"]), None
     with suppress(FileNotFoundError):
         stamp = (folder / EPISODES).stat().st_mtime_ns, (folder / EPISODES).stat().st_size
     return web.Response(
-        text=await catalog.reading(_rendered, folder, style, stamp),
+        text=await catalog.reading(_rendered, folder, style, table, stamp),
         content_type=_TYPES[style],
         headers={"Content-Security-Policy": _REPORT_POLICY},
     )
@@ -70,8 +73,8 @@ async def episodes(request: web.Request) -> web.Response:
 
 
 @lru_cache(maxsize=8)
-def _rendered(folder: Path, style: str, _stamp: object) -> str:
-    return Report([folder]).render(style)
+def _rendered(folder: Path, style: str, table: str, _stamp: object) -> str:
+    return Report([folder]).render(style, table)
 
 
 def _episodes(folder: Path, wanted: Filter, skip: int, limit: int) -> str:

@@ -75,7 +75,7 @@ async def test_no_damaged_request_is_an_internal_error(daemon, runs):
         "/api/runs?limit=1&folder=r",
         f"{run}/events?after=3&level=info&seed=7&bot=0",
         f"{run}/episodes?skip=0&limit=1&policy=random",
-        f"{run}/report?format=csv",
+        f"{run}/report?format=csv&table=seeds",
         f"{run}/biome/7/-1/2",
     ]
     for _ in rounds(40):

@@ -9,7 +9,7 @@ from http.client import HTTPConnection
 import psutil
 import pytest
 
-from orchestrator.cli import main
+from orchestrator.cli import COMMANDS, main
 from orchestrator.store.files import EVENTS
 from orchestrator.store.follow import Cursor, Filter
 from orchestrator.store.reader import read_results
@@ -39,6 +39,12 @@ def test_the_commands_that_people_wait_for_load_no_large_library():
     code = "import sys; from orchestrator.cli import cancel, status, tail; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"aiohttp", "asyncio", "numpy", "pydantic", "rich", "structlog"} & set(loaded)
+
+
+def test_help_loads_no_library_but_pydantic():
+    code = f"import sys; from orchestrator.cli import {', '.join(COMMANDS)}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"aiohttp", "asyncio", "numpy", "PIL", "rich", "structlog"} & set(loaded)
 
 
 async def test_submit_tail_status_and_cancel(daemon, command, runs, tmp_path, monkeypatch):

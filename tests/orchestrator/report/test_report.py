@@ -8,8 +8,9 @@ import pytest
 from scipy import stats
 
 from orchestrator.cli import main
-from orchestrator.report.resampling import interval, p_value
+from orchestrator.report.resampling import interval, p_value, student_t_975
 from orchestrator.store.files import EPISODES, MANIFEST
+from orchestrator.store.reader import read_records
 from tests.support.recorded import record_run
 
 SCORES = {
@@ -42,6 +43,25 @@ def test_figures_are_those_of_the_seed_means(tmp_path, report):
     assert (pair["a"], pair["b"], pair["difference"], pair["p"]) == ("route", "random", 8.8, 1 / 16)
     exact = stats.ttest_1samp([7, 9, 13, 5, 10], 0).confidence_interval()
     assert pair["ci95"] == pytest.approx(list(exact), abs=0.15)
+
+
+def test_the_statistics_agree_with_scipy():
+    for freedom in (1, 2, 4, 30, 99_999):
+        assert student_t_975(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), abs=1e-4)
+    for seeds, slack in ((9, 0), (40, 0.03)):
+        sums = np.random.default_rng(seeds).integers(-4, 6, seeds).astype(float)
+        test = stats.permutation_test((sums,), np.sum, permutation_type="samples", rng=0)
+        assert p_value(sums[:, None]) == pytest.approx(test.pvalue, abs=slack)
+
+
+def test_a_line_reads_alike_however_a_tool_has_laid_it_out(tmp_path):
+    path = record_run(tmp_path, SCORES) / EPISODES
+    before = [(each.brief.unique_biomes, each.discovery_ticks()) for each in read_records(tmp_path)]
+    assert before[0] == (2, [0, 20])
+    lines = map(json.loads, path.read_text().splitlines())
+    path.write_bytes("".join(f"{json.dumps(line, sort_keys=True)}\r\n" for line in lines).encode())
+    after = [(each.brief.unique_biomes, each.discovery_ticks()) for each in read_records(tmp_path)]
+    assert after == before
 
 
 def test_more_bots_on_a_seed_are_not_more_evidence():
@@ -116,7 +136,7 @@ def test_users_text_stays_text_in_every_format(tmp_path, report):
         cells = [cell for row in rows for cell in row.values()]
         assert f"'{name}" in cells
         assert not [cell for cell in cells if re.match(r"\s*([=+@]|-\D)", cell)]
-    assert rows[0]["seed"] == str(-(2**63))
+    assert (rows[0]["seed"], rows[0]["seed_text"]) == (str(-(2**63)), f"text:{-(2**63)}")
     assert "\x1b" not in report(run)
     assert r"=\<b\>\|\$x\_{\$.py:A" in report(run, "--format", "markdown")
     report(run, "--out", tmp_path / "new folder" / "é.HTML")
