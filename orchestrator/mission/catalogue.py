@@ -82,6 +82,10 @@ class Catalogue:
                 for old in read(_OLD_VERSION, f"{kind}s")
                 if (found := members[old["id"]])
             }
+            if kind == "item":
+                # The table of old numbers knows one egg, and Malmo's 1.11 had another name here.
+                families["spawn_egg"] = [name for name in known if name.endswith("_spawn_egg")]
+                families["totem"] = families["totem_of_undying"]
             # The shortest wins, such as `wooden_slab` over `double_wooden_slab`.
             ranked = sorted(families, key=len, reverse=True)
             self._old[kind] = {name: old for old in ranked for name in families[old]}
@@ -101,9 +105,9 @@ class Catalogue:
             if kind == "item" and name in self._families["block"]:
                 families = self._families["block"]
             else:
-                name = known_name(given, [*today, *families], kind)
+                name = known_name(given, sorted({*today, *families}), kind)
         family = families.get(name) or [name]
-        words = {plain_name(word).replace("silver", "light_gray") for word in qualifiers}
+        words = {_snake(word).replace("silver", "light_gray") for word in qualifiers}
         if not any(map(_colour_of, family)):
             words -= {*_COLOURS}  # As in Malmo, a colour that does not apply is passed over.
         chosen = [member for member in family if words & _qualities(member)]
@@ -141,8 +145,7 @@ class Catalogue:
         return self._numbered.get(f"{number}:{data or 0}") or self.family("block", name)[0]
 
     def mob(self, given: str) -> str:
-        name = plain_name(re.sub("(?<=[a-z])(?=[A-Z])", "_", given))
-        return known_name(_OLD_MOBS.get(name, name), self.lore.mobs, "mob")
+        return known_name(_snake(given), self.lore.mobs, "mob")
 
     def shown(self, kind: Kind, name: str) -> str:
         return self._old[kind].get(name, name) if self.legacy else name
@@ -171,6 +174,12 @@ def load_catalogue(*, legacy: bool) -> Catalogue:
     return Catalogue(packages / "minecraft-data/minecraft-data/data", legacy=legacy)
 
 
+def _snake(given: str) -> str:
+    """A word such as `PigZombie` or `LIME`, as it is written today."""
+    name = plain_name(re.sub("(?<=[a-z])(?=[A-Z])", "_", given))
+    return _OLD_MOBS.get(name, name)
+
+
 def _name_in(state: str) -> str:
     name = plain_name(state).partition("[")[0]
     return _RENAMED_SINCE.get(name, name)
@@ -185,6 +194,8 @@ def _variant_of(name: str) -> str:
     if wood := _WOOD.match(name):
         return wood[1]
     name = name.replace("polished_", "smooth_").replace("azure_bluet", "houstonia")
+    if name.startswith("infested_"):
+        name = re.sub("(?<=_)(mossy|cracked|chiseled)_stone", r"\1", name).removesuffix("s")
     return re.sub("^infested_|_spawn_egg$|_slab$", "", name)
 
 

@@ -1,6 +1,6 @@
 """Simple crafting, which needs the ingredients and no table or furnace."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
@@ -16,10 +16,18 @@ class Exchange(NamedTuple):
 
 
 def crafted(lore: Lore, wanted: Sequence[str], carried: Counter[str]) -> Exchange | None:
+    """Recipes of one shape may be mixed, as the game mixes planks."""
     for product in wanted:
+        alike = defaultdict(list)
         for recipe in lore.recipes.get(product, ()):
-            if (taken := Counter(_ingredients(recipe))) <= carried:
-                return Exchange(taken, product, recipe.count)
+            shape = tuple(tuple(map(bool, row)) for row in recipe.rows)
+            alike[recipe.count, shape].append(_ingredients(recipe))
+        for (count, _), lists in alike.items():
+            taken: Counter[str] = Counter()
+            for choices in zip(*lists, strict=True):
+                taken.update([name for name in choices if taken[name] < carried[name]][:1])
+            if taken.total() == len(lists[0]):
+                return Exchange(taken, product, count)
     return None
 
 

@@ -18,6 +18,7 @@ VEREYA = "http://ProjectMalmo.singularitynet.io"
 MAX_XML_BYTES = 4_000_000
 WORLD_BLOCKS = 29_000_000
 _MAX_DEPTH = 32
+_MAX_FAULTS = 50
 
 Spot = tuple[float, float, float]
 Cell = tuple[int, int, int]
@@ -31,6 +32,10 @@ class Finding(NamedTuple):
 
     def __str__(self) -> str:
         return printable(f"line {self.line}: {self.text}" if self.line else self.text)
+
+
+class TooManyFaultsError(Exception):
+    """Reading stops, since each unknown name takes a while to find the nearest to."""
 
 
 class Document(TreeBuilder):
@@ -194,6 +199,9 @@ class Node:
             yield self
         except ValueError as error:
             self.refuse(str(error))
+            if sum(finding.refuses for finding in self._findings) >= _MAX_FAULTS:
+                self.refuse(f"makes {_MAX_FAULTS} faults, so the rest is not read")
+                raise TooManyFaultsError from None
 
     def report_unread(self) -> None:
         for name in self._unread.values():

@@ -1,12 +1,13 @@
 """A mission, read for one run on one backend: its world, its agents and what is wrong with it."""
 
+from contextlib import suppress
 from random import Random
 
 from biome.seed import TEXT_PREFIX, parse_seed
 from orchestrator.inputs.setup import Setup
 from orchestrator.landscape import Landscape
 from orchestrator.mission.catalogue import Catalogue, load_catalogue
-from orchestrator.mission.document import MALMO, Document, Finding, Node
+from orchestrator.mission.document import MALMO, Document, Finding, Node, TooManyFaultsError
 from orchestrator.mission.drawing import EMBEDDED_MOBS, MONSTERS, Drawing, qualifiers_of
 from orchestrator.mission.errors import MissionException
 from orchestrator.mission.layers import read_flat_world
@@ -98,8 +99,12 @@ class Scenario:
         """The description for the others, if one agent's end is everyone's."""
         self._maze: Maze | None = None
         self._rng = rng or Random(0)
+        self.roles: list[Role] = []
+        with suppress(TooManyFaultsError):
+            self._read(Node(document.mission, document, self.findings))
+        self.findings.sort()
 
-        root = Node(document.mission, document, self.findings)
+    def _read(self, root: Node) -> None:
         root.ignore("SchemaVersion")
         root.child("About").skip()
         self._read_settings(root.child("ModSettings"))
@@ -122,7 +127,6 @@ class Scenario:
             if self._maze:
                 role.enter(self._maze)
         root.report_unread()
-        self.findings.sort()
 
     def insist(self) -> None:
         """Raise if the mission is refused."""

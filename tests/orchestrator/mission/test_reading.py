@@ -1,6 +1,7 @@
 """Reading a mission's XML: names, worlds, limits, and what is not supported."""
 
 import json
+from collections import Counter
 from types import SimpleNamespace
 
 import pytest
@@ -9,6 +10,7 @@ from orchestrator.cli import main
 from orchestrator.inputs.setup import Setup
 from orchestrator.mission import AgentHost, MissionException, MissionSpec
 from orchestrator.mission.catalogue import load_catalogue
+from orchestrator.mission.crafting import crafted
 from orchestrator.mission.document import VEREYA
 from orchestrator.mission.drawing import volume
 from orchestrator.mission.scenario import Scenario
@@ -32,6 +34,7 @@ def read(text, **options):
         (["torch", "", "", "UP"], "torch"),
         (["double_wooden_slab"], "oak_slab[type=double]"),
         (["glowstone", "RED"], "glowstone"),
+        (["monster_egg", "", "chiseled_brick"], "infested_chiseled_stone_bricks"),
         (["dirt", "RED"], "dirt"),
         (["minecraft:Deepslate"], "deepslate"),
     ],
@@ -56,6 +59,7 @@ def test_a_name_of_both_ages_means_what_its_namespace_does():
         "lava",
         "air",
     ]
+    assert old.item("spawn_egg", ["MushroomCow"]) == "mooshroom_spawn_egg"
     assert old.described("item", "lime_wool") == {"type": "wool", "colour": "LIME"}
 
 
@@ -149,6 +153,18 @@ def test_a_regex_that_would_backtrack_for_ever_is_matched():
     )
     said = ["a" * 200, "AAB", "aab c"]
     assert pay(SimpleNamespace(deeds=SimpleNamespace(said=said))) == 1
+
+
+def test_reading_stops_after_fifty_faults():
+    findings = read(xml(None, '<DrawBlock x="0" type="stone"/>\n' * 999)).findings
+    assert [each.line for each in findings] == [*range(4, 54), 53]
+
+
+def test_planks_of_different_woods_make_one_bowl():
+    lore, planks = load_catalogue(legacy=True).lore, Counter(oak_planks=2, birch_planks=1)
+    assert crafted(lore, ["bowl"], planks) == (planks, "bowl", 4)
+    assert crafted(lore, ["bowl"], Counter(oak_planks=2, stick=9)) is None
+    assert crafted(lore, ["oak_stairs"], Counter(oak_planks=5, birch_planks=1)) is None
 
 
 def test_air_is_drawn_only_where_something_may_be():
