@@ -105,7 +105,7 @@ class Heats:
         log.info("episode_started", attempt=self._losses[ticket] + 1, x=start[0], z=start[1])
         try:
             async with (
-                hosted(ticket, experiment, view, log) as host,
+                hosted(self._backend.fleet, ticket, experiment, view, log) as host,
                 arena.body(index, start, experiment.budget_ticks, log) as body,
             ):
                 chosen = experiment.viewer and ticket.episode == experiment.viewer_bot

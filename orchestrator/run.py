@@ -41,7 +41,7 @@ class Run:
         if experiment.out:
             check_unused(experiment.out)
         experiment = await with_seed_of_save(experiment)
-        files = await check_policies(experiment, fleet.log)
+        files = await check_policies(fleet, experiment)
         experiment = experiment.model_copy(update={"policy_files": files})
         versions = await _prepare(fleet, experiment)
         folder = experiment.out or new_folder(runs)

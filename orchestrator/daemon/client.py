@@ -4,14 +4,16 @@ import json
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from http import HTTPStatus
-from http.client import HTTPConnection, HTTPException, HTTPResponse
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, urlencode
 
 from orchestrator.daemon.address import find_daemon
 from orchestrator.errors import UserError
 from orchestrator.inputs.user_files import expanded
 from orchestrator.store.files import MANIFEST
+
+if TYPE_CHECKING:
+    from http.client import HTTPResponse
 
 _PATIENCE_S = 30
 _SUBMIT_PATIENCE_S = 1_800
@@ -58,7 +60,9 @@ class Client:
     @contextmanager
     def _request(
         self, method: str, path: str, body: bytes | None = None, patience_s: float = _PATIENCE_S
-    ) -> Iterator[HTTPResponse]:
+    ) -> Iterator["HTTPResponse"]:
+        from http.client import HTTPConnection, HTTPException  # --help need not wait for it.
+
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/json"}
         try:
             with closing(HTTPConnection(*self.address, timeout=patience_s)) as connection:
@@ -74,7 +78,7 @@ class Client:
             ) from error
 
 
-def _refusal(response: HTTPResponse) -> str:
+def _refusal(response: "HTTPResponse") -> str:
     if response.headers.get_content_type() == "application/json":
         return str(json.load(response)["error"])
     return f"the daemon answered {response.status} {response.reason}; see its output"

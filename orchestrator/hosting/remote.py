@@ -9,7 +9,9 @@ from pathlib import Path
 from biome.atlas import Atlas
 from orchestrator.errors import LostError, PolicyError
 from orchestrator.events import Logger
+from orchestrator.fleet import Fleet
 from orchestrator.supervision.child import Child, spawn
+from orchestrator.supervision.nursery import Nursery
 from orchestrator.supervision.peer import Peer, done_within
 from orchestrator.wire.message import Call, ReplyT
 from orchestrator.wire.policy import Act, Brief, GetGrid, Grid, Load, Report, Traits
@@ -71,7 +73,7 @@ class RemoteHost(Peer):
 
 
 @asynccontextmanager
-async def launch_worker(timeout_s: float, log: Logger) -> AsyncIterator[RemoteHost]:
+async def launch_worker(fleet: Fleet, timeout_s: float, log: Logger) -> AsyncIterator[RemoteHost]:
     room = MAX_OUTPUT_LETTERS
 
     def relay(line: str) -> None:
@@ -82,10 +84,17 @@ async def launch_worker(timeout_s: float, log: Logger) -> AsyncIterator[RemoteHo
             if room <= 0:
                 log.warning("policy_output_cut", reason="it printed too much; the rest is not kept")
 
-    # -P keeps a user's `policies.py` or `random.py` from taking the place of ours.
-    command = [sys.executable, "-P", "-u", "-m", "orchestrator.hosting.worker"]
-    async with spawn("the policy's process", command) as child:
+    nurseries = fleet.pool("policies", _launch_nursery, 1)
+    async with nurseries.lease() as nursery, nursery.fork("the policy's process") as child:
         child.readers.append(relay)
         host = RemoteHost(child, timeout_s)
         async with host.linked(heartbeat=False):
             yield host
+
+
+@asynccontextmanager
+async def _launch_nursery() -> AsyncIterator[Nursery]:
+    # -P keeps a user's `policies.py` or `random.py` from taking the place of ours.
+    command = [sys.executable, "-P", "-u", "-m", "orchestrator.hosting.worker"]
+    async with spawn("the process that starts policies", command) as child:
+        yield Nursery(child)

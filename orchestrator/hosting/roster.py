@@ -10,13 +10,14 @@ from orchestrator.bots.view import View
 from orchestrator.errors import PolicyError, UserError
 from orchestrator.events import Logger
 from orchestrator.experiment import Experiment, Ticket
+from orchestrator.fleet import Fleet
 from orchestrator.hosting.host import Host
 from orchestrator.hosting.local import LocalHost, load_policy
 from orchestrator.hosting.remote import launch_worker
 from policies.table import BUILT_IN
 
 
-async def check_policies(experiment: Experiment, log: Logger) -> dict[str, dict[str, str]]:
+async def check_policies(fleet: Fleet, experiment: Experiment) -> dict[str, dict[str, str]]:
     """Refuse a policy that cannot play. Returns what `Experiment.policy_files` holds."""
     files = {}
     for name in experiment.policies:
@@ -27,7 +28,7 @@ async def check_policies(experiment: Experiment, log: Logger) -> dict[str, dict[
                     continue
                 whole = (await load_policy(name, experiment.policy_folder)).needs_whole_map
             else:
-                async with launch_worker(experiment.policy_timeout_s, log) as worker:
+                async with launch_worker(fleet, experiment.policy_timeout_s, fleet.log) as worker:
                     traits = await worker.load(name, experiment.policy_folder)
                 whole = traits.needs_whole_map
                 files[name] = await asyncio.to_thread(_digests, traits.files)
@@ -50,14 +51,14 @@ async def load_built_in(experiment: Experiment) -> None:
 
 @asynccontextmanager
 async def hosted(
-    ticket: Ticket, experiment: Experiment, view: View, log: Logger
+    fleet: Fleet, ticket: Ticket, experiment: Experiment, view: View, log: Logger
 ) -> AsyncIterator[Host]:
     briefing = experiment.settings(), view.random_seed("policy"), view.atlas
     if ticket.policy in BUILT_IN:
         kind = await load_policy(ticket.policy, experiment.policy_folder)
         yield await LocalHost.brief(kind, *briefing)
     else:
-        async with launch_worker(experiment.policy_timeout_s, log) as worker:
+        async with launch_worker(fleet, experiment.policy_timeout_s, log) as worker:
             try:
                 await worker.load(ticket.policy, experiment.policy_folder)
             finally:

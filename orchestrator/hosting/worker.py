@@ -1,6 +1,7 @@
 """The process that runs one episode of a user's policy, where a hang can be ended."""
 
 import asyncio
+import os
 import socket
 import sys
 import sysconfig
@@ -13,10 +14,21 @@ from numpy.typing import NDArray
 
 from orchestrator.hosting.local import LocalHost, load_policy
 from orchestrator.inputs.user_files import expanded
+from orchestrator.supervision.nursery import serve_forks
 from orchestrator.supervision.tether import LINK_FD
 from orchestrator.wire.channel import Channel
-from orchestrator.wire.message import Done
-from orchestrator.wire.policy import Act, Brief, Choice, Figures, GetGrid, Load, Report, Traits
+from orchestrator.wire.message import Done, Hello
+from orchestrator.wire.policy import (
+    Act,
+    Brief,
+    Choice,
+    Figures,
+    GetGrid,
+    Grid,
+    Load,
+    Report,
+    Traits,
+)
 from policies.protocol import Observation
 
 
@@ -94,12 +106,20 @@ def _files_of(policy: str, folder: Path, imported: Iterable[str]) -> list[str]:
     return sorted(others | {main} if main else others)
 
 
-async def main() -> None:
+async def _serve() -> None:
     channel = Channel()
     Worker(channel)
     async with channel.connected(socket.socket(fileno=LINK_FD)):
         await channel.closed
 
 
+def main() -> None:
+    """Do once what each episode would otherwise repeat. No user's code runs before the fork."""
+    for message in (Hello, Done, Load, Traits, Brief, Act, Choice, GetGrid, Grid, Report, Figures):
+        message.model_rebuild()
+    os.register_at_fork(after_in_child=np.random.seed)
+    serve_forks(lambda: asyncio.run(_serve()))
+
+
 if __name__ == "__main__":
-    asyncio.run(main())
+    main()

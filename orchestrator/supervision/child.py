@@ -20,7 +20,7 @@ _MAX_LINE_BYTES = 16_384
 
 
 class Child(asyncio.SubprocessProtocol):
-    def __init__(self, name: str, link: socket.socket, lifeline: BinaryIO) -> None:
+    def __init__(self, name: str, link: socket.socket, lifeline: BinaryIO | socket.socket) -> None:
         self.name = name
         self.link = link
         """Our end of a private socket, which the child finds as descriptor 3."""

@@ -155,7 +155,7 @@ async def test_route_reaches_a_far_shore_only_by_boat(fleet, boats, found):
     view = View(ticket, terrain)
     async with (
         body_on(fleet, terrain, (-8, 0), experiment.budget_ticks) as (venue, body),
-        hosted(ticket, experiment, view, fleet.log) as host,
+        hosted(fleet, ticket, experiment, view, fleet.log) as host,
     ):
         result = await Episode(ticket, experiment, body, view, fleet.log).play(host)
         made = "stone_axe" in (await player_of(venue)).inventory

@@ -91,7 +91,7 @@ async def test_nothing_that_a_policy_is_given_leads_to_the_seed(fleet, mode, lea
     view = await backend.view(ticket, mode, landscape, (0, 0))
 
     async with (
-        hosted(ticket, experiment, view, fleet.log) as host,
+        hosted(fleet, ticket, experiment, view, fleet.log) as host,
         backend.arena(landscape, [(0, 0)], 1) as arena,
         arena.body(0, (0, 0), experiment.budget_ticks, fleet.log) as body,
     ):

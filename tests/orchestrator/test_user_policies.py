@@ -13,6 +13,7 @@ from orchestrator.run import Run
 from orchestrator.store.files import EVENTS
 from orchestrator.supervision.peer import done_within
 from tests.support.fake_fleet import events_of, results_of
+from tests.support.processes import still_running
 
 POLICIES = """
 import os, time, headings
@@ -53,6 +54,15 @@ class Floods(Policy):
         print("north?\\n" * 100_000)
         raise ValueError("\\udce9" + "north? " * 100_000)
 
+class Meddles(Policy):
+    def act(self, observation):
+        return Hop(0)
+
+    def report(self):
+        met, np.met = hasattr(np, "met"), True
+        helper = os.spawnlp(os.P_NOWAIT, "sleep", "sleep", "100")
+        return {"met": met, "draw": np.random.random(), "helper": helper}
+
 class NoPolicy:
     pass
 """
@@ -66,20 +76,38 @@ def _policies(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+def forks_of(fleet):
+    family = psutil.Process(fleet.pools["policies"].seats[0].member.child.pid).children(True)
+    return [each for each in family if each.name() != "sh"]
+
+
 async def test_a_bad_policy_fails_its_own_episode_and_no_other(fake_fleet):
     names = "mine:East,mine.py:Raises,mine.py:Hangs,mine.py:Exits,mine.py:Babbles,random"
-    _, results = await fake_fleet.play(policies=names, policy_timeout_s=4, concurrency=6)
+    _, results = await fake_fleet.play(policies=names, policy_timeout_s=2, concurrency=6)
     east, raises, hangs, exits, babbles, random = results
 
     assert (east.unique_biomes, east.planned_biomes, east.figures) == (4, 3, {"last": 2})
     assert random.termination == "budget"
     assert "KeyError: 'north'" in raises.error
     assert "mine.py, line 20" in raises.error
-    assert "did not answer in 4 s" in hangs.error
+    assert "did not answer in 2 s" in hangs.error
     assert "exited with code 3" in exits.error
     assert "inside the world border" in babbles.error
-    commands = [" ".join(child.cmdline()) for child in psutil.Process().children()]
-    assert not [command for command in commands if "hosting.worker" in command]
+    assert not still_running(forks_of(fake_fleet))
+
+
+async def test_episodes_share_no_state_and_leave_no_process(fake_fleet, tmp_path):
+    _, results = await fake_fleet.play(policies="mine.py:Meddles", bots=3, budget_s=1)
+    nursery = fake_fleet.pools["policies"].seats[0].member.child
+    nursery.kill("the test says so")
+    await nursery.lost
+    _, later = await fake_fleet.play(policies="mine.py:Meddles", budget_s=1)
+
+    figures = [result.figures for result in (*results, *later)]
+    assert [each["met"] for each in figures] == [0] * 4
+    assert len({each["draw"] for each in figures}) == 4
+    helpers = [int(each["helper"]) for each in figures]
+    assert not still_running([each for each in psutil.process_iter() if each.pid in helpers])
 
 
 async def test_a_policy_cannot_fill_the_disk_with_its_words(fake_fleet):
@@ -137,5 +165,5 @@ async def test_a_policy_that_cannot_load_is_refused_before_anything_starts(
 ):
     with pytest.raises(UserError, match=cause):
         await fake_fleet.create(policies=policy)
-    assert not fake_fleet.pools
+    assert list(fake_fleet.pools) == ["policies"]
     assert not (fake_fleet.folder / "runs").exists()

@@ -33,7 +33,7 @@ export function heading(root, session) {
       span(`state ${run.state}`, run.state),
       span(`grow ${run.error ? 'error' : 'faint'}`, run.error ?? facts.join(' · ')),
       run.failed > 0 && span('error', `${run.failed} failed`),
-      span('progress', `${run.finished} of ${count(run.episodes, 'episode')}`),
+      span('progress', `${run.finished.toLocaleString('en')} of ${count(run.episodes, 'episode')}`),
       element('a', report, 'Report'),
       cancellable && element('button', { className: 'button', onclick: cancel }, 'Cancel'),
     )

@@ -2,7 +2,7 @@
 import { bar, element, fill, span, title } from '../dom.js'
 import { count } from '../words.js'
 
-const NAMES = { bridge: 'Bridge', embedded: 'Server', paper: 'Paper' }
+const NAMES = { bridge: 'Bridge', embedded: 'Server', paper: 'Paper', policies: 'Your policies' }
 
 export function health(root, session) {
   const list = element('div', { className: 'scroll' })
