@@ -1,3 +1,5 @@
+from contextlib import closing
+
 import gymnasium
 import numpy as np
 import psutil
@@ -6,6 +8,7 @@ from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 from biome.atlas import UNKNOWN
+from orchestrator.background import Background
 from orchestrator.errors import UserError
 from orchestrator.gym.parallel import parallel_env
 from orchestrator.landscape import open_landscape
@@ -14,27 +17,22 @@ EXPLORE = "orchestrator.gym:BiomeFleet/Explore-v0"
 QUICK = {"seeds": "2000", "budget_s": 40}
 
 
-@pytest.mark.parametrize(
-    "options",
-    [
-        {"backend": "sim"},
-        {"backend": "sim", "mode": "los", "observation": "map"},
-        {"backend": "embedded"},
-    ],
-)
-def test_gymnasiums_checker_passes(options):
+def check(**options):
     with gymnasium.make(EXPLORE, render_mode="rgb_array", **QUICK | options) as env:
         check_env(env.unwrapped)
-
-
-@pytest.mark.parametrize("backend", ["sim", "embedded"])
-def test_pettingzoos_checkers_pass(backend):
-    env = parallel_env(backend=backend, bots=2, render_mode="rgb_array", **QUICK)
-    try:
+    with closing(parallel_env(bots=2, render_mode="rgb_array", **QUICK | options)) as env:
         parallel_api_test(env, num_cycles=20)
         assert env.render().shape == (514, 1028, 3)
-    finally:
-        env.close()
+
+
+def test_the_libraries_checkers_pass_with_real_bots():
+    with Background():
+        check(budget_s=12, view_distance=3)
+
+
+def test_the_libraries_checkers_pass_on_the_simulator():
+    check(backend="sim")
+    check(backend="sim", mode="los", observation="map")
     parallel_seed_test(lambda: parallel_env(backend="sim", bots=2, **QUICK), num_cycles=20)
 
 
@@ -76,7 +74,7 @@ def test_the_vector_environment_plays_as_gymnasiums_own_does():
 
 def test_a_lost_server_cuts_one_episode_short_and_closing_leaves_nothing():
     before = set(psutil.Process().children())
-    with gymnasium.make(EXPLORE, **QUICK) as env:
+    with gymnasium.make(EXPLORE, view_distance=3, **QUICK) as env:
         env.reset(seed=0)
         children = set(psutil.Process().children()) - before
         next(each for each in children if "embedded" in " ".join(each.cmdline())).kill()

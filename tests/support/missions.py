@@ -6,6 +6,39 @@ from orchestrator.mission import MissionSpec
 from orchestrator.mission.document import MALMO
 
 FLAT = '<FlatWorldGenerator generatorString="3;7,2*3,2;1;"/>'
+ODD_WORDS = [
+    *("", " ", "0", "1", "-1", "3", "0.5", "-0", "1e9", "1e999", "nan", "inf", "9" * 30, "²", "٣"),
+    *(
+        "true",
+        "air",
+        "wool",
+        "fence",
+        "stone dirt",
+        "RED",
+        "é",
+        "~",
+        "~.",
+        "-",
+        "@a",
+        "@p",
+        "35:99",
+    ),
+    *(
+        "minecraft:",
+        "a[b=c]",
+        "{",
+        "}",
+        "[]",
+        "null",
+        ";",
+        ",",
+        "*",
+        "3*",
+        "(",
+        "random",
+        "9" * 5000,
+    ),
+]
 
 
 def agent(handlers="", name="Ada", x=0.5, pitch=0, inventory=""):

@@ -1,4 +1,4 @@
-"""Whatever is written in a mission, a command or a weights file, the answer is a clear one."""
+"""Whatever is written in a mission or a weights file, the answer is a clear one."""
 
 import json
 import re
@@ -6,45 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 from random import Random
 
-from orchestrator.mission import AgentHost, MissionException, MissionSpec
-from orchestrator.mission.verbs import VERBS
+from orchestrator.mission import MissionException, MissionSpec
 from policies.learning.weights import SHIPPED_FOLDER, parse_weights
-from tests.support.missions import agent, maze, start, xml
+from tests.support.missions import ODD_WORDS, agent, maze, xml
 
 ROUNDS = 15
-WORDS = [
-    *("", " ", "0", "1", "-1", "3", "0.5", "-0", "1e9", "1e999", "nan", "inf", "9" * 30, "²", "٣"),
-    *(
-        "true",
-        "air",
-        "wool",
-        "fence",
-        "stone dirt",
-        "RED",
-        "é",
-        "~",
-        "~.",
-        "-",
-        "@a",
-        "@p",
-        "35:99",
-    ),
-    *(
-        "minecraft:",
-        "a[b=c]",
-        "{",
-        "}",
-        "[]",
-        "null",
-        ";",
-        ",",
-        "*",
-        "3*",
-        "(",
-        "random",
-        "9" * 5000,
-    ),
-]
 HANDLERS = """<ObservationFromGrid><Grid name="g"><min x="0" y="0" z="0"/><max x="1" y="1" z="1"/>
   </Grid></ObservationFromGrid><VideoProducer><Width>8</Width><Height>8</Height></VideoProducer>
   <RewardForSendingMatchingChatMessage><ChatMatch reward="1" regex="a"/>
@@ -59,7 +25,7 @@ def mutations(text, value):
     for _ in range(ROUNDS):
         changed = text
         for begin, end in sorted(rng.sample(spans, rng.randint(1, 2)), reverse=True):
-            changed = changed[:begin] + rng.choice(WORDS) + changed[end:]
+            changed = changed[:begin] + rng.choice(ODD_WORDS) + changed[end:]
         yield changed
 
 
@@ -80,22 +46,6 @@ def test_flat_worlds():
         for changed in mutations(text, r'"\w+"|\w+|\W'):
             with suppress(MissionException):
                 MissionSpec(xml(world=f"<FlatWorldGenerator generatorString='{changed}'/>"), True)
-
-
-def test_commands_never_end_a_mission():
-    rng, handlers = Random(0), [f"<{name}Commands/>" for name in VERBS if name != "MissionQuit"]
-    verbs = [verb for listed in VERBS.values() for verb in listed]
-    verbs += [f"chat /{verb}" for verb in ("effect", "fill", "give", "setblock", "summon", "time")]
-    with AgentHost(lockstep=True) as host:
-        start(
-            host, agent("".join(handlers)).replace("<AgentSection", '<AgentSection mode="Creative"')
-        )
-        for _ in range(ROUNDS):
-            verb = rng.choice(verbs)
-            command = " ".join([verb, *rng.choices(WORDS, k=rng.choice([0, 1, 1, 2, 3, 4]))])
-            host.sendCommand(command)
-            state = host.step()
-            assert state.is_mission_running, (command, state.end_description)
 
 
 def test_weights():

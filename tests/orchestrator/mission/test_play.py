@@ -7,6 +7,7 @@ import tarfile
 import time
 from collections import Counter
 from pathlib import Path
+from random import Random
 
 import av
 import numpy as np
@@ -20,8 +21,9 @@ from orchestrator.inputs.setup import Setup
 from orchestrator.mission import AgentHost, MissionException, MissionSpec
 from orchestrator.mission.document import VEREYA
 from orchestrator.mission.drawing import EMBEDDED_MOBS
+from orchestrator.mission.verbs import VERBS
 from tests.support.borrowed_world import borrowed_world, rcon_server
-from tests.support.missions import agent, do, earned, maze, seen, start, xml
+from tests.support.missions import ODD_WORDS, agent, do, earned, maze, seen, start, xml
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 DISCRETE = "<DiscreteMovementCommands/>"
@@ -249,7 +251,7 @@ def test_vereya_observations_and_frames(host):
 
 
 def test_an_agent_placed_underground_in_a_default_world_starts_on_the_surface(host):
-    first = start(host, world='<DefaultWorldGenerator seed="2000"/>')
+    first = start(host, world='<DefaultWorldGenerator seed="-8234567890123456789"/>')
     assert first["YPos"] > 50
     assert seen(host.step(80))["Life"] == 20
 
@@ -262,6 +264,17 @@ def test_no_command_rides_on_a_block_or_on_a_long_line(host):
     block, line = (error.text for error in host.step().errors)
     assert "a block like oak_log" in block
     assert "256 characters" in line
+
+
+def test_no_odd_command_ends_a_mission(host):
+    rng, handlers = Random(0), [f"<{name}Commands/>" for name in VERBS if name != "MissionQuit"]
+    verbs = [verb for listed in VERBS.values() for verb in listed]
+    verbs += [f"chat /{verb}" for verb in ("effect", "fill", "give", "setblock", "summon", "time")]
+    start(host, agent("".join(handlers)).replace("<AgentSection", '<AgentSection mode="Creative"'))
+    for _ in range(100):
+        command = " ".join([rng.choice(verbs), *rng.choices(ODD_WORDS, k=rng.randint(0, 4))])
+        host.sendCommand(command)
+        assert host.step().is_mission_running, command
 
 
 def test_a_drawn_fence_has_no_gaps(host):
