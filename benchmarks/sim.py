@@ -27,8 +27,10 @@ from policies.blind import Random
 from policies.learning.qlearn import QLearn, QLearner
 from policies.learning.recipe import Recipe
 from policies.protocol import Settings
+from policies.table import BUILT_IN
 
 SPEED_BOTS = 100
+_AFOOT = BUILT_IN.keys() - {"route"}
 
 
 async def hops_per_cpu_s() -> dict[str, int]:
@@ -58,16 +60,22 @@ async def against(folders: Sequence[Path]) -> list[dict[str, Any]]:
             if experiment.mover != "runner" or experiment.world or experiment.backend == "sim":
                 raise UserError(f"{folder} is not a live run of the runner on seeds; leave it out")
             live = {each.ticket: each.unique_biomes for each in read_results(folder)}
-            tickets = [ticket for ticket in live if live[ticket] is not None]
+            # The simulator has no boats.
+            afoot = (each for each in live if not experiment.boats or each.policy in _AFOOT)
+            tickets = [ticket for ticket in afoot if live[ticket] is not None]
             for result in await _simulated(fleet, experiment, tickets):
                 scores = live[result.ticket] or 0, result.unique_biomes or 0
                 pairs[result.policy, result.mode].append(scores)
     rows = []
     for (policy, mode), both in pairs.items():
         real, simulated = map(fmean, zip(*both, strict=True))
-        means = {"live": round(real, 2), "sim": round(simulated, 2)}
-        error = {"error_percent": round(100 * (simulated / real - 1), 1)}
-        rows.append({"policy": policy, "mode": mode, "n": len(both)} | means | error)
+        gaps = [abs(one - other) for one, other in both]
+        rows.append(
+            {"policy": policy, "mode": mode, "n": len(both)}
+            | {"live": round(real, 2), "sim": round(simulated, 2)}
+            | {"error_percent": round(100 * (simulated / real - 1), 1)}
+            | {"equal": gaps.count(0), "mean_gap": round(fmean(gaps), 2), "worst_gap": max(gaps)}
+        )
     return rows
 
 
