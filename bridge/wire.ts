@@ -8,6 +8,7 @@ export const PROTOCOL = 1
 export const MAX_FRAME_BYTES = 64 * 1024 * 1024
 const HEADER_BYTES = 4
 const ORCHESTRATOR_FD = 3
+const READ_BYTES = 256 * 1024
 
 const packr = new Packr({ useRecords: false, int64AsType: 'number', encodeUndefinedAsNil: true })
 
@@ -19,14 +20,16 @@ type Frame =
 
 export type Handlers = Record<string, (args: never) => unknown>
 
+/** The binary fields of a frame are good only until the event loop goes on: copy one to keep it. */
 export class Wire {
   readonly #socket: Duplex
   readonly #handlers: Map<string, Handlers[string]>
   readonly #waiting = new Map<number, { resolve(result: never): void; reject(e: Error): void }>()
   #nextId = 0
-  #parts: Buffer[] = []
-  #held = 0
-  #wanted = HEADER_BYTES
+  /** Used again and again, since a buffer for each batch of terrain would keep the collector busy. */
+  #bytes = Buffer.alloc(0)
+  #start = 0
+  #end = 0
 
   constructor(socket: Duplex, handlers: Handlers) {
     this.#socket = socket
@@ -59,20 +62,25 @@ export class Wire {
   }
 
   #read(part: Buffer): void {
-    this.#parts.push(part)
-    this.#held += part.length
-    if (this.#held < this.#wanted) return
-    let bytes = Buffer.concat(this.#parts)
-    for (;;) {
-      const size = bytes.length < HEADER_BYTES ? 0 : bytes.readUInt32BE()
+    this.#append(part)
+    while (this.#end - this.#start >= HEADER_BYTES) {
+      const size = this.#bytes.readUInt32BE(this.#start)
       if (size > MAX_FRAME_BYTES) throw new Error(`a frame of ${size} bytes is over the limit`)
-      this.#wanted = HEADER_BYTES + size
-      if (bytes.length < this.#wanted) break
-      this.#receive(packr.unpack(bytes.subarray(HEADER_BYTES, this.#wanted)))
-      bytes = bytes.subarray(this.#wanted)
+      const body = this.#start + HEADER_BYTES
+      if (body + size > this.#end) return
+      this.#start = body + size
+      this.#receive(packr.unpack(this.#bytes.subarray(body, this.#start)))
     }
-    this.#parts = [bytes]
-    this.#held = bytes.length
+  }
+
+  #append(part: Buffer): void {
+    const held = this.#bytes.subarray(this.#start, this.#end)
+    this.#end = held.length + part.length
+    const outgrown = this.#end > this.#bytes.length
+    if (outgrown) this.#bytes = Buffer.allocUnsafe(2 * this.#end)
+    if (outgrown || this.#start > 0) held.copy(this.#bytes)
+    part.copy(this.#bytes, held.length)
+    this.#start = 0
   }
 
   #receive(frame: Frame): void {
@@ -99,7 +107,9 @@ export class Wire {
 
 /** Answer the orchestrator on the socket that it passed down, and exit when that closes. */
 export function serveOrchestrator(handlers: Handlers): Wire {
-  const socket = new Socket({ fd: ORCHESTRATOR_FD })
+  const buffer = Buffer.allocUnsafe(READ_BYTES)
+  const callback = (size: number): boolean => socket.emit('data', buffer.subarray(0, size))
+  const socket: Socket = new Socket({ fd: ORCHESTRATOR_FD, onread: { buffer, callback } })
   socket.on('error', (error) => console.error(`link to the orchestrator: ${error.message}`))
   socket.on('close', (failed) => process.exit(failed ? 1 : 0))
   return new Wire(socket, handlers)

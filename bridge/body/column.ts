@@ -18,6 +18,9 @@ export interface ColumnFormat {
 
 /** Sections of one block state are shared by every column, until one is written to. */
 const uniformSections = new Map<number, Uint16Array>()
+/** Those of columns that have gone. Leaving them to the collector costs a tenth of the CPU. */
+const spareSections: Uint16Array[] = []
+const MAX_SPARE_SECTIONS = 1024
 
 export class Column {
   readonly chunkX: number
@@ -53,11 +56,19 @@ export class Column {
 
   setBlock(section: number, index: number, state: number): void {
     let blocks = this.blocks(section)
-    if (blocks === uniformSections.get(blocks[0])) {
+    if (isShared(blocks)) {
       blocks = blocks.slice()
       this.#blocks[section] = blocks
     }
     blocks[index] = state
+  }
+
+  /** Give up the unpacked sections, which other columns then write over. */
+  release(): void {
+    for (const blocks of this.#blocks) {
+      if (!blocks || isShared(blocks) || spareSections.length === MAX_SPARE_SECTIONS) continue
+      spareSections.push(blocks)
+    }
   }
 
   #unpackBlocks(section: number): Uint16Array {
@@ -73,7 +84,7 @@ export class Column {
     if (bits === 0) return uniform(palette[0])
     if (this.#readLongCount(capacity, bits) < longsFor(capacity, bits)) throw this.#damaged()
     if (this.#at + 8 * longsFor(capacity, bits) > this.bytes.length) throw this.#damaged()
-    const values = new Uint16Array(capacity)
+    const values = (capacity === SECTION_BLOCKS && spareSections.pop()) || new Uint16Array(capacity)
     if (bits === 4 && palette.length > 0) unpackNibbles(this.bytes, this.#at, palette, values)
     else unpackLongs(this.bytes, this.#at, bits, palette, values)
     return values
@@ -116,6 +127,10 @@ export class Column {
   #damaged(): Error {
     return new Error(`the server sent a damaged chunk at ${this.chunkX}, ${this.chunkZ}`)
   }
+}
+
+function isShared(blocks: Uint16Array): boolean {
+  return blocks === uniformSections.get(blocks[0])
 }
 
 function uniform(id: number): Uint16Array {
