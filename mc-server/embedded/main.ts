@@ -2,6 +2,7 @@
 // link on file descriptor 3.
 import './heap.ts'
 import { once } from 'node:events'
+import { flushCompileCache } from 'node:module'
 import { type AddressInfo, createServer } from 'node:net'
 import { createInterface } from 'node:readline'
 import { parseArgs } from 'node:util'
@@ -71,5 +72,6 @@ const listener = createServer({ noDelay: true }, (socket) => {
 await once(listener.listen(0, HOST), 'listening')
 log(`Starting Minecraft server on ${HOST}:${(listener.address() as AddressInfo).port}`)
 log(`Done (${process.uptime().toFixed(3)}s)! For help, type "help"`)
+flushCompileCache()
 
 for await (const line of createInterface({ input: process.stdin })) await runCommand(server, line)

@@ -10,6 +10,7 @@ import { CommandSyntaxError, Words } from './words.ts'
 import { difficulty, fill, gamerule, setblock, setworldspawn } from './world-commands.ts'
 
 const NAMESPACE = 'biomefleet:'
+const MAX_LINE_CHARACTERS = 32_500
 
 const execute: Command = (words, source) => {
   while (words.oneOf(['in', 'run']) === 'in') {
@@ -82,6 +83,9 @@ const dispatch: Command = (words, source) => {
 }
 
 export async function runCommand(server: Server, line: string): Promise<void> {
+  if (line.length > MAX_LINE_CHARACTERS) {
+    return log(`A command may have at most ${MAX_LINE_CHARACTERS} characters`)
+  }
   const words = new Words(line.trim().replace(/^\//, ''))
   if (words.done) return
   const source = new Source(server)

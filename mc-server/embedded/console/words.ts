@@ -4,7 +4,7 @@ import { GameError, translate } from '../terrain/registry.ts'
 
 const CONTEXT_CHARACTERS = 10
 const MAX_INT = 2 ** 31 - 1
-const DECIMAL = /^-?(\d+\.?\d*|\.\d+)$/
+const DECIMAL = /^-?(\d+(\.\d*)?|\.\d+)$/
 
 /** A mistake in how a command is written. The console shows where it is. */
 export class CommandSyntaxError extends Error {
@@ -20,7 +20,7 @@ export class CommandSyntaxError extends Error {
 export class Words {
   readonly #line: string
   /** A word may hold spaces between square brackets. */
-  readonly #pattern = / *((?:\[[^\]]*\]|[^ ])+)/y
+  readonly #pattern = / *((?:\[[^[\]]*\]|[^ ])+)/y
   #wordStart = 0
 
   constructor(line: string) {
@@ -93,6 +93,9 @@ export class Words {
     const relative = word.startsWith('~')
     const number = relative ? word.slice(1) || '0' : word
     if (!DECIMAL.test(number)) throw this.refusal('parsing.double.expected')
+    // Angles travel as 32-bit floats.
+    if (!Number.isFinite(Math.fround(Number(number))))
+      throw this.refusal('parsing.double.invalid', word)
     return Number(number) + (relative ? origin : word.includes('.') ? 0 : centring)
   }
 

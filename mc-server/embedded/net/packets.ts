@@ -88,6 +88,7 @@ export type Packet =
   | { name: 'chat_command'; params: { command: string } }
 
 interface Codec {
+  readCtx: { list(bytes: Buffer, at: number): unknown }
   sizeOf(value: object, type: 'packet'): number
   write(value: object, bytes: Buffer, at: number, type: 'packet'): number
   read(bytes: Buffer, at: number, type: 'packet'): { value: Packet; size: number }
@@ -98,17 +99,34 @@ const { createSerializer, createDeserializer } = createRequire(import.meta.url)(
   'minecraft-protocol/src/transforms/serializer.js',
 )
 
-function codecs(state: Phase): { reader: Codec; writer: Codec } {
-  const options = { state, isServer: true, version: VERSION }
-  return { reader: createDeserializer(options).proto, writer: createSerializer(options).proto }
+const NBT_KINDS = 12
+
+/** An NBT list of no known kind takes no bytes for its items, so a few would fill the memory. */
+function guardLists(reader: Codec): Codec {
+  const { list } = reader.readCtx
+  reader.readCtx.list = (bytes, at) => {
+    const known = bytes[at] > 0 && bytes[at] <= NBT_KINDS
+    if (!known && bytes.readInt32BE(at + 1) > 0) throw new Error('malformed packet')
+    return list(bytes, at)
+  }
+  return reader
 }
 
-const CODECS = {
-  handshaking: codecs('handshaking'),
-  status: codecs('status'),
-  login: codecs('login'),
-  play: codecs('play'),
+const compiled: Partial<Record<Phase, { reader: Codec; writer: Codec }>> = {}
+
+function codecs(state: Phase): { reader: Codec; writer: Codec } {
+  if (!compiled[state]) {
+    const options = { state, isServer: true, version: VERSION }
+    compiled[state] = {
+      reader: guardLists(createDeserializer(options).proto),
+      writer: createSerializer(options).proto,
+    }
+  }
+  return compiled[state]
 }
+
+// Now, so that the first log-in does not wait for them. Hardly anyone asks for the status.
+for (const phase of ['handshaking', 'login', 'play'] as const) codecs(phase)
 
 export function varintBytes(value: number): number {
   return Math.ceil((32 - Math.clz32(value | 1)) / 7)
@@ -123,7 +141,7 @@ export function writeVarint(bytes: Uint8Array, at: number, value: number): numbe
 
 /** A packet with its length in front, ready for the socket. */
 export function encode(name: string, params: object, phase: Phase = 'play'): Buffer {
-  const { writer } = CODECS[phase]
+  const { writer } = codecs(phase)
   const packet = { name, params }
   const size = writer.sizeOf(packet, 'packet')
   const frame = Buffer.allocUnsafe(varintBytes(size) + size)
@@ -132,7 +150,7 @@ export function encode(name: string, params: object, phase: Phase = 'play'): Buf
 }
 
 export function decode(body: Buffer, phase: Phase): Packet {
-  const { value, size } = CODECS[phase].reader.read(body, 0, 'packet')
+  const { value, size } = codecs(phase).reader.read(body, 0, 'packet')
   if (size !== body.length || typeof value.name !== 'string') throw new Error('malformed packet')
   return value
 }
