@@ -90,10 +90,8 @@ class Catalogue:
             ranked = sorted(families, key=len, reverse=True)
             self._old[kind] = {name: old for old in ranked for name in families[old]}
         self._old["block"]["cave_air"] = "air"
-        self._shown_blocks: dict[str | None, str] = {
-            None: "air",
-            **(self._old["block"] if legacy else {}),
-        }
+        self._shown_blocks: dict[str | None, str] = {None: "air"}
+        self._shown_blocks.update(self._old["block"].items() if legacy else ())
         self.state = lru_cache(4_096)(self._state)
 
     def family(self, kind: Kind, given: str, qualifiers: Sequence[str] = ()) -> list[str]:

@@ -82,6 +82,6 @@ class Sheet:
         return slice(top, top + height), slice(left, left + width)
 
 
-def shared_sheets() -> Callable[[Atlas], Sheet]:
+def shared_sheets() -> Callable[..., Sheet]:
     """Gives each atlas one sheet, with room for all the bots of a usual episode."""
     return lru_cache(_KEPT_SHEETS)(partial(Sheet, side_tiles=_SHARED_TILES))
