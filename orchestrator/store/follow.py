@@ -1,5 +1,6 @@
 """Following `events.jsonl`. All readers read the file, so none can slow the run or miss a line."""
 
+import io
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -34,6 +35,10 @@ class Filter:
             and (not self.bots or str(fields.get("episode", fields.get("bot"))) in self.bots)
         )
 
+    def may_admit(self, lines: bytes) -> bool:
+        """A run is played seed by seed, so most stretches of it name none of the wanted ones."""
+        return not self.seeds or any(seed.encode() in lines for seed in self.seeds)
+
     def admits(self, line: bytes) -> bool:
         # Parsing is slow, and a line that ends as ours do can nearly always be judged without it.
         if level := _LEVEL_BY_ENDING.get(line[_ENDING]):
@@ -41,8 +46,6 @@ class Filter:
                 return False
             if not (self.policies or self.seeds or self.bots):
                 return True
-        if self.seeds and not any(seed.encode() in line for seed in self.seeds):
-            return False
         try:
             event = json.loads(line)
             severe = _RANKS[event.get("level", "info")] >= _RANKS[self.level]
@@ -66,17 +69,14 @@ class Cursor:
                 if self._offset:
                     file.seek(self._offset - 1)
                     file.readline()
-                offset, lines = file.tell(), file.readlines(_BATCH_BYTES)
+                offset, block = file.tell(), file.read(_BATCH_BYTES) + file.readline()
         except FileNotFoundError:
             return None
-        if lines and not lines[-1].endswith(b"\n"):
-            lines.pop()
-        if not lines:
+        if not (block := block[: block.rfind(b"\n") + 1]):
             return None
-        batch = []
-        for line in lines:
+        self._offset, batch = offset + len(block), []
+        for line in io.BytesIO(block) if self._wanted.may_admit(block) else ():
             offset += len(line)
             if self._wanted.admits(line):
                 batch.append((offset, line.strip()))
-        self._offset = offset
         return batch

@@ -7,8 +7,8 @@ import subprocess
 import psutil
 import pytest
 
-from orchestrator.store.reader import read_results
 from tests.support.processes import BIOMEFLEET, biomefleet, still_running
+from tests.support.recorded import results_in
 
 EXPERIMENT = ["--policies", "random", "--seeds", "-7,2000", "--bots", "3", "--budget-s", "30"]
 # Ray binds every interface and reports its use, unless it is told otherwise.
@@ -32,10 +32,6 @@ def cluster(monkeypatch):
         yield cluster, lambda: cluster.add_node(num_cpus=1, **node)
     finally:
         cluster.shutdown()
-
-
-def results_in(folder):
-    return sorted(read_results(folder), key=lambda result: result.ticket)
 
 
 @pytest.mark.filterwarnings("ignore")  # Ray leaves its log files open.

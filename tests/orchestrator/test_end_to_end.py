@@ -8,14 +8,10 @@ import psutil
 import pytest
 
 from biome import NAMES, World
-from orchestrator.store.reader import read_results
 from tests.support.processes import BIOMEFLEET, biomefleet, still_running
+from tests.support.recorded import results_in
 
 EXPERIMENT = ["--policies", "random,frontier", "--seeds", "-7,2000", "--budget-s", "40"]
-
-
-def results_in(folder):
-    return sorted(read_results(folder), key=lambda result: result.ticket)
 
 
 @pytest.fixture(scope="module")

@@ -1,10 +1,9 @@
 import asyncio
+import random
 import socket
 from contextlib import AsyncExitStack, suppress
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from orchestrator.errors import LostError
 from orchestrator.wire.channel import CallError, Channel
@@ -12,26 +11,24 @@ from orchestrator.wire.framing import Decoder, FrameError, encode
 from orchestrator.wire.message import Done, Ping
 from orchestrator.wire.server import GetCensus
 
-quick = settings(max_examples=150, derandomize=True, database=None, deadline=None)
-values = st.recursive(
-    st.none() | st.integers(-(2**63), 2**63 - 1) | st.text() | st.binary(), st.lists, max_leaves=5
-)
+FRAMES = [{}, {"id": -(2**63), "é": [None, [b"\0\xff" * 200]]}, {"": "🌳" * 20}]
 
 
-@quick
-@given(st.lists(st.dictionaries(st.text(), values, max_size=3), max_size=4), st.integers(1, 40))
-def test_frames_survive_being_cut_anywhere(frames, step):
-    stream, decoder = b"".join(map(encode, frames)), Decoder()
-    pieces = [stream[start : start + step] for start in range(0, len(stream), step)]
-    assert [frame for piece in pieces for frame in decoder.feed(piece)] == frames
+def test_frames_survive_being_cut_anywhere():
+    stream = b"".join(map(encode, FRAMES))
+    for step in range(1, len(stream) + 1):
+        decoder = Decoder()
+        pieces = [stream[start : start + step] for start in range(0, len(stream), step)]
+        assert [frame for piece in pieces for frame in decoder.feed(piece)] == FRAMES
 
 
-@quick
-@given(st.binary(max_size=60))
-def test_noise_gives_a_map_or_a_frame_error(body):
-    with suppress(FrameError):
-        [frame] = Decoder().feed(len(body).to_bytes(4) + body)
-        assert isinstance(frame, dict)
+def test_noise_gives_a_map_or_a_frame_error():
+    rng = random.Random(0)
+    for _ in range(5_000):
+        body = rng.choice([b"", b"\x81"]) + rng.randbytes(rng.randrange(12))
+        with suppress(FrameError):
+            [frame] = Decoder().feed(len(body).to_bytes(4) + body)
+            assert isinstance(frame, dict)
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,9 @@
-"""Run folders with chosen scores, written without playing."""
+"""Run folders with chosen scores, written without playing, and results read for comparing."""
 
 from orchestrator.experiment import Experiment, Ticket
 from orchestrator.store.files import EPISODES
 from orchestrator.store.provenance import software_versions
+from orchestrator.store.reader import read_results
 from orchestrator.store.results import Result
 from orchestrator.store.writer import create_run
 
@@ -22,6 +23,12 @@ def record_run(folder, scores, outcome=None, **options):
                     result = Result.of(Ticket(policy, seed, bot), experiment, **fields)
                     print(result.model_dump_json(), file=file)
     return folder
+
+
+def results_in(folder):
+    """In a fixed order, and without the build, which an edit during a test would change."""
+    results = sorted(read_results(folder), key=lambda result: result.ticket)
+    return [result.model_copy(update={"build": ""}) for result in results]
 
 
 def _walk(score):
