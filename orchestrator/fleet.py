@@ -76,5 +76,6 @@ class Fleet:
     @asynccontextmanager
     async def launch_bridge(self) -> AsyncIterator[Bridge]:
         node = await self.node()
-        async with launch_bridge(node.command("bridge/main.ts"), self.log) as bridge:
+        command = node.command("bridge/main.ts")
+        async with launch_bridge(command, self.log, node.environment) as bridge:
             yield bridge

@@ -98,7 +98,9 @@ class Embedded(LiveBackend):
         flags = ["--view-distance", str(self.setup.view_distance)]
         flags += ["--realtime"] if self.setup.realtime else []
         command = node.command("mc-server/embedded/main.ts", *flags)
-        async with spawn("the embedded server", command, stop_line="stop") as child:
+        async with spawn(
+            "the embedded server", command, env=node.environment, stop_line="stop"
+        ) as child:
             server = EmbeddedServer(child)
             server.console.on_remark = lambda line: log.debug("output", child=child.name, line=line)
             async with server.linked():

@@ -1,6 +1,6 @@
 """A Node process that holds many bots."""
 
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
@@ -36,8 +36,10 @@ class Bridge(Peer):
 
 
 @asynccontextmanager
-async def launch_bridge(command: Sequence[str | Path], log: Logger) -> AsyncIterator[Bridge]:
-    async with spawn("the bridge", command) as child:
+async def launch_bridge(
+    command: Sequence[str | Path], log: Logger, env: Mapping[str, str] | None = None
+) -> AsyncIterator[Bridge]:
+    async with spawn("the bridge", command, env=env) as child:
         child.readers.append(lambda line: log.debug("output", child=child.name, line=line))
         bridge = Bridge(child)
         async with bridge.linked():

@@ -32,6 +32,11 @@ class Node:
     def command(self, script: str, *arguments: str) -> list[str | Path]:
         return [self.binary, self.sources / script, *arguments]
 
+    @property
+    def environment(self) -> dict[str, str]:
+        """With a warm compile cache Node need not even load its TypeScript parser."""
+        return os.environ | {"NODE_COMPILE_CACHE": str(self.sources / "compiled")}
+
 
 async def provide_node(log: FilteringBoundLogger) -> Node:
     binary, version = await find_node(log)
