@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import platform
 from collections.abc import Mapping
 from functools import cache
@@ -16,8 +17,8 @@ DECISIVE = {"save": "the save", "paper_sha256": "Paper's jar", "server": "the se
 """The versions of what a user brings that can change a score, and what each is of."""
 
 _PACKAGES = ("biomefleet", "numpy", "numba", "pydantic", "uvloop")
-_SOURCE_SUFFIXES = {".py", ".ts", ".json", ".npz", ".properties", ".yml"}
-_PLAY_NO_PART = {"cli", "daemon", "report", "shipped"}
+_SOURCE_SUFFIXES = (".py", ".ts", ".json", ".npz", ".properties", ".yml")
+_PLAY_NO_PART = {"__pycache__", "cli", "daemon", "report", "shipped"}
 _REGION_HEADER_BYTES = 8_192
 """It says where each chunk is, and when it was last written."""
 
@@ -36,10 +37,11 @@ def build_digest() -> str:
     folders = [python / name for name in ("biome", "orchestrator", "policies")]
     digest = hashlib.sha256((node / "package-lock.json").read_bytes())
     for folder in (*folders, node / "bridge", node / "mc-server"):
-        for file in sorted(folder.rglob("[!.]*"), key=str):
-            within = file.parts[len(folder.parts) :]
-            if file.suffix in _SOURCE_SUFFIXES and _PLAY_NO_PART.isdisjoint(within):
-                digest.update(file.read_bytes())
+        for parent, inner, names in os.walk(folder):
+            inner[:] = sorted(set(inner) - _PLAY_NO_PART)
+            for name in sorted(names):
+                if name.endswith(_SOURCE_SUFFIXES) and not name.startswith("."):
+                    digest.update(Path(parent, name).read_bytes())
     return digest.hexdigest()[:12]
 
 
