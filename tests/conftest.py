@@ -5,6 +5,7 @@ import pytest
 
 from orchestrator.fleet import Fleet
 from orchestrator.home import cache_folder
+from policies.skills.lore import load_lore
 from tests.support.fake_fleet import FakeFleet
 
 
@@ -35,3 +36,9 @@ async def fleet():
 async def fake_fleet(tmp_path):
     async with FakeFleet(tmp_path) as fleet:
         yield fleet
+
+
+@pytest.fixture(scope="session")
+def lore(request):
+    data = Path(__file__).parents[1] / "node_modules/minecraft-data/minecraft-data/data"
+    return load_lore(data, getattr(request, "param", "1.20.1"))

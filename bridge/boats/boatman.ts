@@ -102,6 +102,15 @@ export class Boatman implements Mover {
     }
   }
 
+  /** End the chore and the crossing that a move has left under way, and take the boat along. */
+  *disembark(): Script {
+    while (this.#chore || this.#crossing) {
+      if (!this.#chore && this.#crossing) this.#begin(this.#land(this.#crossing, false))
+      this.#work()
+      yield
+    }
+  }
+
   follow(waypoints: readonly Waypoint[]): void {
     this.#waypoints = waypoints
     if (this.#walking) this.#walker.follow(waypoints)

@@ -1,4 +1,5 @@
 // The messages of orchestrator/wire/skills.py. policies/skills/ says what each field means.
+import type { BoatStatus } from '../boats/messages.ts'
 
 export type Cell = [x: number, y: number, z: number]
 export type Face = 'down' | 'up' | 'north' | 'south' | 'west' | 'east'
@@ -13,7 +14,12 @@ export interface Licence {
 export type Primitive =
   | { do: 'go'; x: number; y: number | null; z: number; within: number; licence: Licence }
   | { do: 'approach'; cells: Cell[]; reach: number; seeing: boolean; licence: Licence }
-  | { do: 'travel'; waypoints: [number, number, number][]; until_biome: string | null }
+  | {
+      do: 'travel'
+      waypoints: [number, number, number][]
+      until_biome: string | null
+      by_boat: boolean
+    }
   | { do: 'chase'; entity: number; within: number; licence: Licence }
   | { do: 'fight'; entity: number; others: number[]; licence: Licence }
   | { do: 'dig'; cell: Cell }
@@ -77,6 +83,7 @@ export interface Acted {
   reason: string
   dug: Cell[]
   placed: Cell[]
+  boat: BoatStatus
   state: State
 }
 

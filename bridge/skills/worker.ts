@@ -1,5 +1,6 @@
 // A bot that takes orders: it runs one primitive at a time, and answers questions between them.
 import { Travel } from '../activities/travel.ts'
+import { Boatman } from '../boats/boatman.ts'
 import type { Body } from '../body/body.ts'
 import type { Crew } from '../clocks/crew.ts'
 import { Lockstep } from '../clocks/lockstep.ts'
@@ -25,6 +26,7 @@ export class Worker {
   readonly #mover: Mover
   readonly #combat: Combat
   readonly #voice: Voice
+  #boatman: Boatman | undefined
 
   constructor(body: Body, mover: Mover, crew: Crew, hear: (player: string, text: string) => void) {
     this.#body = body
@@ -50,7 +52,8 @@ export class Worker {
     if (!body.busy) body.hands.onEdit = (edit, x, y, z) => edits[edit].push([x, y, z])
     const outcome = (await body.perform(activity)) as Acted['outcome']
     const reason = outcome === 'failed' ? activity.reason : REASONS[outcome]
-    return { acted: { outcome, reason, ...edits, state: this.senses.state() } }
+    const boat = this.#boatman?.status ?? 'none'
+    return { acted: { outcome, reason, ...edits, boat, state: this.senses.state() } }
   }
 
   say(text: string): void {
@@ -91,6 +94,7 @@ export class Worker {
 
   *#script(action: Primitive): Script {
     const body = this.#body
+    if (this.#boatman && action.do !== 'travel') yield* this.#boatman.disembark()
     switch (action.do) {
       case 'go':
         return yield* new Walker(body, action.licence).walk(nearCell(action), true)
@@ -127,11 +131,14 @@ export class Worker {
     }
   }
 
-  *#travel({ waypoints, until_biome }: Action<'travel'>): Script {
-    const travel = new Travel(this.#body, this.#mover, {
+  *#travel({ waypoints, until_biome, by_boat }: Action<'travel'>): Script {
+    const way = {
       waypoints: waypoints.map(([x, z, tolerance]) => ({ x, z, tolerance, limit_ticks: Infinity })),
       until_biome,
-    })
+      by_boat,
+    }
+    if (by_boat) this.#boatman ??= new Boatman(this.#body, this.#mover)
+    const travel = this.#boatman?.voyage(way) ?? new Travel(this.#body, this.#mover, way)
     try {
       do {
         travel.steer()

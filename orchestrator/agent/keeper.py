@@ -10,7 +10,7 @@ from orchestrator.agent.options import ModelOptions
 from orchestrator.agent.party import Party, open_party
 from orchestrator.agent.posting import Posting, checked_name, checked_words
 from orchestrator.agent.resident import Resident
-from orchestrator.errors import LostError, UserError
+from orchestrator.errors import UserError
 from orchestrator.fleet import Fleet
 
 MAX_WORLDS = 16
@@ -102,10 +102,7 @@ class Keeper:
     async def _obey(self, party: Party, player: str, line: str) -> None:
         prefix, *words = line.split(maxsplit=3) or [""]
         if prefix.lower() == CHAT_PREFIX:
-            try:
-                party.announce(await self._command(party, player, words))
-            except (UserError, LostError) as error:
-                party.announce(f"Not done: {error}")
+            party.announce(await self._command(party, player, words))
 
     async def _command(self, party: Party, player: str, words: list[str]) -> str:
         """Players reach only the bots of their own world."""

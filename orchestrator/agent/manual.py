@@ -6,7 +6,7 @@ import time
 from typing import Literal
 
 from orchestrator.backends.venue import Venue
-from orchestrator.bots.crew import LiveBot
+from orchestrator.bots.live_bot import LiveBot
 from orchestrator.wire.driving import Input, Plan, Senses
 from orchestrator.wire.message import Message
 from policies.protocol import TICKS_PER_S

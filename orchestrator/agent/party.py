@@ -5,11 +5,13 @@ import dataclasses
 import textwrap
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 
 from orchestrator.agent.means import open_means
 from orchestrator.agent.posting import Posting
 from orchestrator.agent.resident import Resident
-from orchestrator.bots.crew import Crew, LiveBot, lore_for, open_crew
+from orchestrator.bots.crew import Crew, lore_for, open_crew
+from orchestrator.bots.live_bot import LiveBot
 from orchestrator.errors import LostError, UserError
 from orchestrator.events import Event, Events
 from orchestrator.fleet import Fleet
@@ -68,32 +70,47 @@ class Party:
             for line in lines:
                 self._unsaid.put_nowait(line.lstrip("/ "))
 
-    async def speak(self) -> None:
-        while True:
-            line = await self._unsaid.get()
-            if bot := self._spokesman:
-                with suppress(LostError):
-                    await bot.body.bot.call(Say(bot=bot.name, text=line))
-            await asyncio.sleep(LINE_GAP_S)
-
-    async def watch(self) -> None:
-        """Keep each bot's state fresh, and pass on what goes wrong. Its trail stays here, since
-        the fleet's events are written into every run."""
+    async def serve(self, obey: Obey) -> None:
+        """Until cancelled. The bots' trails stay here, since the fleet's events are written into
+        every run, and only what goes wrong is passed on."""
 
         def pass_on(event: Event) -> None:
             if event["level"] in ("warning", "error"):
                 self.crew.fleet.events.publish(event)
 
-        with self._events.listening(pass_on):
+        async def repeat(chore: Callable[[], Awaitable[None]]) -> None:
             while True:
-                await asyncio.sleep(_WATCH_S)
-                for resident in list(self.seated.values()):
-                    await resident.refresh()
+                try:
+                    await chore()
+                except Exception as error:
+                    self._events.log.error("chore_crashed", error=repr(error))
 
-    async def listen(self, obey: Obey) -> None:
-        while True:
-            heard = await self._heard.get()
+        with self._events.listening(pass_on):
+            async with asyncio.TaskGroup() as group:
+                for chore in (self._speak, self._refresh, partial(self._listen, obey)):
+                    group.create_task(repeat(chore))
+
+    async def _speak(self) -> None:
+        line = await self._unsaid.get()
+        if bot := self._spokesman:
+            with suppress(LostError):
+                await bot.body.bot.call(Say(bot=bot.name, text=line))
+        await asyncio.sleep(LINE_GAP_S)
+
+    async def _refresh(self) -> None:
+        await asyncio.sleep(_WATCH_S)
+        for resident in list(self.seated.values()):
+            await resident.refresh()
+
+    async def _listen(self, obey: Obey) -> None:
+        heard = await self._heard.get()
+        try:
             await obey(self, heard.player, heard.text)
+        except (UserError, LostError) as error:
+            self.announce(f"Not done: {error}")
+        except Exception:
+            self.announce("Not done: the daemon failed; its log says why.")
+            raise
 
     @property
     def _spokesman(self) -> LiveBot | None:
@@ -120,16 +137,12 @@ async def open_party(
     ):
         atlas = crew.landscape.atlas if crew.landscape else None
         party = Party(crew, posting, dataclasses.replace(means, atlas=atlas), kit)
-        chores = [
-            asyncio.create_task(chore)
-            for chore in (party.watch(), party.speak(), party.listen(obey))
-        ]
+        serving = asyncio.create_task(party.serve(obey))
         try:
             await party.seat(first)
             await posting.set_scene(crew, mobs)
             yield party
         finally:
-            for chore in chores:
-                chore.cancel()
+            serving.cancel()
             for resident in list(party.seated.values()):
                 await party.unseat(resident)

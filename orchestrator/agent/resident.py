@@ -9,7 +9,7 @@ from typing import Any
 
 from orchestrator.agent.manual import Manual
 from orchestrator.backends.venue import Venue
-from orchestrator.bots.crew import LiveBot
+from orchestrator.bots.live_bot import LiveBot
 from orchestrator.errors import LostError, UserError
 from orchestrator.events import Logger
 from policies.agent.agent import Agent

@@ -2,31 +2,19 @@
 
 import argparse
 import json
-from collections import Counter
-from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from orchestrator.bots.outing import Outing
 from orchestrator.cli.flags import add_flags, given
-from orchestrator.errors import LostError, UserError
-from orchestrator.inputs.user_files import read_text
 from orchestrator.readable import printable
-from policies.protocol import TICKS_PER_S
-from policies.skills.lore import Lore
-from policies.skills.plan import FORM, Plan, PlanError, Task, read_plan
-from policies.skills.skill import perform
-
-if TYPE_CHECKING:
-    from orchestrator.bots.crew import Crew
-
-_MAX_PLAN_BYTES = 1_000_000
-_NEWEST_VERSION = "1.21.11"
-_SKIPPED = "an earlier task failed"
+from policies.settings import TICKS_PER_S
+from policies.skills.lore import listed
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="PLAN.json", help=f"such as {FORM}")
+    example = '{"tasks": [{"action": "craft", "parameters": {"item": "torch"}}]}'
+    parser.add_argument("file", type=Path, metavar="PLAN.json", help=f"such as {example}")
     add_flags(parser, Outing, skip=("instances_per_seed",))
     parser.add_argument("--json", action="store_true", help="print the results as JSON")
 
@@ -34,99 +22,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     """The status is 1 if a task failed."""
     outing = Outing.checked(given(args, Outing))
-    document = _decode(args.file)
     from orchestrator.cli.loop import run_until_signalled
+    from orchestrator.cli.plans import carry_out, decode
 
-    report = run_until_signalled(_carry_out(outing, document, args.file))
+    report = run_until_signalled(carry_out(outing, decode(args.file), args.file))
     print(json.dumps(report) if args.json else _in_words(report))
     return int(not report["ok"])
-
-
-def _decode(file: Path) -> object:
-    def unique(pairs: list[tuple[str, object]]) -> dict[str, object]:
-        for key, times in Counter(key for key, _ in pairs).items():
-            if times > 1:
-                raise UserError(f"{file} gives {key[:60]!r} twice in one object; keep one")
-        return dict(pairs)
-
-    try:
-        return json.loads(read_text(file, _MAX_PLAN_BYTES), object_pairs_hook=unique)
-    except json.JSONDecodeError as error:
-        raise UserError(
-            f"{file} is not JSON at line {error.lineno}, column {error.colno}: {error.msg}; JSON "
-            "has straight double quotes, no comments, and no comma after a last entry"
-        ) from None
-    except (RecursionError, ValueError):
-        raise UserError(f"{file} is not a plan; write it like {FORM}") from None
-
-
-async def _carry_out(outing: Outing, document: object, file: Path) -> dict[str, Any]:
-    from orchestrator.bots.crew import lore_for
-    from orchestrator.cli.progress import show_notable
-    from orchestrator.fleet import Fleet
-
-    def checked(lore: Lore) -> Plan:
-        try:
-            return read_plan(document, lore)
-        except PlanError as error:
-            raise UserError(printable(f"{file}: {error}")) from None
-
-    async with Fleet() as fleet:
-        with fleet.events.listening(show_notable):
-            lore = await lore_for(fleet)
-            # Only a login tells which version another server runs, so the plan is checked twice.
-            if outing.backend != "embedded":
-                lore = lore.joined(await lore_for(fleet, _NEWEST_VERSION))
-            checked(lore)
-            async with outing.open(fleet, lore) as crew:
-                tasks: list[dict[str, Any]] = []
-                for task in checked(crew.bots[0].lore).tasks:
-                    skipped = any(not earlier["ok"] for earlier in tasks)
-                    tasks.append(await _attempt(crew, task, skipped=skipped))
-                for bot in crew.bots:
-                    # A bot that was lost is shown as it was last seen.
-                    with suppress(LostError):
-                        await bot.observe()
-                bots = list(crew.bots)
-    return {
-        "ok": all(task["ok"] for task in tasks),
-        "tasks": tasks,
-        "inventory": sum((Counter(bot.state.inventory) for bot in bots), Counter()),
-        "bots": {bot.name: bot.state.model_dump() | {"store": bot.store} for bot in bots},
-    }
-
-
-async def _attempt(crew: "Crew", task: Task, *, skipped: bool) -> dict[str, Any]:
-    from orchestrator.cli.progress import say
-
-    results = []
-    reasons: list[str | None] = [_SKIPPED]
-    if not skipped:
-        results = await perform(
-            task.skill,
-            crew.bots,
-            deadline_s=task.deadline_s,
-            on_progress=lambda note: say(
-                f"{note.tick / TICKS_PER_S:7.1f} s  {note.bot} {note.text}"
-            ),
-        )
-        reasons = [result.reason for result in results if not result.ok]
-    return {
-        "action": task.skill.action,
-        "parameters": task.skill.model_dump(mode="json", exclude_none=True),
-        "ok": not reasons,
-        "reason": reasons[0] if reasons else None,
-        "ticks": max((result.ticks for result in results), default=0),
-        "results": [result.model_dump(mode="json", exclude={"action"}) for result in results],
-    }
 
 
 def _in_words(report: dict[str, Any]) -> str:
     lines = []
     for task in report["tasks"]:
-        mark = "ok" if task["ok"] else "skipped" if task["reason"] == _SKIPPED else "FAILED"
+        mark = "ok" if task["ok"] else "FAILED" if task["results"] else "skipped"
         what = " ".join(map(str, (task["action"], *task["parameters"].values())))
         how = task["reason"] or f"{task['ticks'] / TICKS_PER_S:.1f} s"
         lines.append(f"{mark:8}{what}: {how}")
-    carried = ", ".join(f"{count} {item}" for item, count in sorted(report["inventory"].items()))
-    return "\n".join(map(printable, [*lines, f"Inventory: {carried or 'empty'}"]))
+    lines.append(f"Inventory: {listed(report['inventory']) or 'empty'}")
+    return "\n".join(map(printable, lines))

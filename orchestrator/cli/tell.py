@@ -1,7 +1,6 @@
 """`biomefleet tell`"""
 
 import argparse
-import asyncio
 import dataclasses
 import json
 import sys
@@ -14,6 +13,7 @@ from orchestrator.cli.flags import given
 from orchestrator.daemon.client import Client
 from orchestrator.errors import UserError
 from orchestrator.readable import printable
+from policies.skills.lore import listed
 
 _POLL_S = 0.1
 
@@ -46,10 +46,8 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps(report))
     elif report["ok"]:
-        carried = ", ".join(
-            f"{count} {item}" for item, count in sorted(report["inventory"].items())
-        )
-        print(printable(report["reply"] or "Done."), f"Inventory: {carried or 'empty'}", sep="\n")
+        print(printable(report["reply"] or "Done."))
+        print(f"Inventory: {listed(report['inventory']) or 'empty'}")
     if report["error"]:
         print(printable(f"biomefleet: {report['reply']}"), file=sys.stderr)
     return int(report["ok"] is False)
@@ -78,6 +76,8 @@ def _tell_kept(args: argparse.Namespace, words: str) -> Report:
 
 
 async def _tell_once(posting: Posting, words: str) -> Report:
+    import asyncio
+
     from orchestrator.agent.means import open_means
     from orchestrator.bots.crew import lore_for
     from orchestrator.cli.progress import show_notable

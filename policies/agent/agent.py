@@ -133,7 +133,8 @@ class _Errand:
         giver = f" from the player {order.commander}" if order.commander else ""
         team = f"You lead {len(self._team)} bots, and each takes every task.\n"
         opening = f"{team * (len(self._team) > 1)}{self._earlier}Order{giver}: {order.in_full}"
-        messages = [Message("system", prompts.planner(ACTIONS, scripts)), Message("user", opening)]
+        briefing = prompts.planner(ACTIONS, scripts, order.in_full)
+        messages = [Message("system", briefing), Message("user", opening)]
         for number, (said, steps, heard) in enumerate(self._rounds, -len(self._rounds)):
             lines = [f"- {step}: {step.state}. {step.outcome}".strip() for step in steps]
             messages += (

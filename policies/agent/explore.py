@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import re
 from collections.abc import Set
 
 import numpy as np
@@ -11,14 +12,25 @@ from biome.atlas import Atlas
 from biome.names import CAVES, IDS, NAMES
 from policies.agent.mind import MindfulSkill
 from policies.compass import offset
-from policies.protocol import TICKS_PER_S, Action, Briefing, Hop, Observation, Settings
+from policies.protocol import (
+    TICKS_PER_S,
+    Action,
+    BoatStatus,
+    Briefing,
+    Hop,
+    Observation,
+    Settings,
+    Waypoints,
+)
 from policies.skills.job import Job, SkillError
 from policies.skills.lore import known_name
-from policies.skills.primitives import Record, Travel
+from policies.skills.primitives import Record, Travel, Wait
+from policies.skills.protocol import Acted
 
 _HORIZON_S = 1_200
 _SPIRAL_BLOCKS = 200
 _SETTINGS = Settings()
+_BOAT = re.compile(r".*_(boat|raft)")
 
 
 class Reached(Record):
@@ -49,7 +61,9 @@ class Explore(MindfulSkill):
             atlas = self._mind.means.atlas
             await (self._by_map(job, atlas, wanted) if atlas else self._by_spiral(job, wanted))
         x, _, z = job.bot.state.cell
-        return Reached(biome=str(job.bot.state.biome), x=x, z=z)
+        reached = Reached(biome=str(job.bot.state.biome), x=x, z=z)
+        await job.do(Wait(ticks=1))  # Takes the bot out of its boat.
+        return reached
 
     async def _by_map(self, job: Job, atlas: Atlas, wanted: Set[str]) -> None:
         from policies.route.chart import Chart
@@ -70,14 +84,19 @@ class Explore(MindfulSkill):
         route = await asyncio.to_thread(set_out)
         action: Action | None = None
         stuck = False
+        boat: BoatStatus = "held" if any(map(_BOAT.fullmatch, state.inventory)) else "none"
         while (state := job.bot.state).biome not in wanted:
             here = state.x, state.y, state.z
             trail, ticks = np.array([(state.tick, *here)]), _HORIZON_S * TICKS_PER_S
-            seen = Observation(*here, state.tick, ticks, unwanted, stuck, action, trail, atlas)
+            seen = Observation(
+                *here, state.tick, ticks, unwanted, stuck, action, trail, atlas, boat=boat
+            )
             action = await asyncio.to_thread(route.act, seen)
+            by_boat = isinstance(action, Waypoints) and action.boat
             for point in _waypoints(action, state.x, state.z):
-                stuck = not await self._travel(job, point)
-                if stuck or job.bot.state.biome in wanted:
+                acted = await self._travel(job, point, by_boat=by_boat)
+                stuck, boat = acted.outcome != "done", acted.boat if by_boat else boat
+                if stuck or boat != seen.boat or job.bot.state.biome in wanted:
                     break
 
     async def _by_spiral(self, job: Job, wanted: Set[str]) -> None:
@@ -90,10 +109,12 @@ class Explore(MindfulSkill):
             if job.bot.state.biome in wanted:
                 return
 
-    async def _travel(self, job: Job, point: tuple[float, float, float]) -> bool:
+    async def _travel(
+        self, job: Job, point: tuple[float, float, float], *, by_boat: bool = False
+    ) -> Acted:
         job.report(f"heads for {point[0]:.0f}, {point[1]:.0f}")
-        travel = Travel(waypoints=[point], until_biome=self.biome)
-        return (await job.attempt(travel, _HORIZON_S * TICKS_PER_S // 4)).outcome == "done"
+        travel = Travel(waypoints=[point], until_biome=self.biome, by_boat=by_boat)
+        return await job.attempt(travel, _HORIZON_S * TICKS_PER_S // 4)
 
 
 def _waypoints(action: Action, x: float, z: float) -> list[tuple[float, float, float]]:

@@ -1,8 +1,9 @@
 """What the planner, the writer of scripts and the judge are told."""
 
 import inspect
-import itertools
 import json
+import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from policies.agent.order import Attempt
@@ -57,8 +58,8 @@ Answer with one JSON object: {"reasoning": TEXT, "working": true or false}.
 If it is not working, say what is wrong, for whoever repairs it."""
 
 
-def planner(skills: Table, scripts: Iterable[Script]) -> str:
-    listed = itertools.islice(scripts, MAX_LISTED_SCRIPTS)
+def planner(skills: Table, scripts: Iterable[Script], order: str) -> str:
+    listed = _most_apt(list(scripts), order)
     return _PLANNER.format(
         actions="\n".join(f"- {line}" for line in _signatures(skills)),
         scripts="\n".join(f"- {each.name}: {each.description}" for each in listed) or "none yet",
@@ -80,6 +81,19 @@ def history(attempts: Sequence[Attempt]) -> str:
         f"Attempt {number}:\n```js\n{attempt.code}\n```\nIt was stopped: {attempt.fault}\n\n"
         for number, attempt in enumerate(attempts, 1)
     )
+
+
+def _most_apt(scripts: Sequence[Script], order: str) -> Sequence[Script]:
+    """Those that share the rarest words with the order, and else the first."""
+
+    def words(text: str) -> set[str]:
+        return {word.removesuffix("s") for word in re.findall(r"[^\W_]+", text.lower())}
+
+    asked = words(order)
+    shared = {each.name: asked & words(f"{each.name} {each.description}") for each in scripts}
+    uses = Counter(word for found in shared.values() for word in found)
+    aptness = {name: sum(1 / uses[w] for w in sorted(found)) for name, found in shared.items()}
+    return sorted(scripts, key=lambda each: -aptness[each.name])[:MAX_LISTED_SCRIPTS]
 
 
 def _example(words: str, action: str, parameters: dict[str, object]) -> str:

@@ -1,6 +1,7 @@
 """The skills with which the model writes, repairs, saves and describes skills of its own."""
 
 import json
+from difflib import get_close_matches
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
@@ -43,8 +44,8 @@ class _OfScript(MindfulSkill):
     async def _saved(self) -> Script:
         scripts = await self._mind.means.library.scripts()
         if self.name not in scripts:
-            names = ", ".join(scripts) or "none yet"
-            raise SkillError(f"no script is saved as {self.name}; the saved ones are: {names}")
+            names = ", ".join(get_close_matches(self.name, scripts, 10, 0)) or "none yet"
+            raise SkillError(f"no script is saved as {self.name}; the nearest are: {names}")
         return scripts[self.name]
 
     async def _save(self, description: str, code: str) -> None:

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from policies.skills.lore import listed
 from policies.skills.protocol import Bot
 
 SIGHT_BLOCKS = 16
@@ -32,13 +33,14 @@ async def describe(bot: Bot) -> str:
         " ".join(filter(None, (each.name, each.player or each.item, f"at {_at(each.cell)}")))
         for each in await bot.entities(SIGHT_BLOCKS)
     ]
-    carried = [f"{count} {item}" for item, count in sorted(state.inventory.items())]
+    store = f"; in store, for building: {listed(bot.store)}" if bot.store else ""
+    carried = f"{listed(state.inventory) or 'empty'}; in hand: {state.held or 'nothing'}{store}"
     return "\n".join(
         (
             f"Position: x={x} y={y} z={z}, facing {_FACINGS[round(state.yaw / 90) % 4]}",
             f"Biome: {state.biome or 'unknown'}",
             f"Health: {state.health:.0f}/20, food: {state.food}/20",
-            f"Inventory: {', '.join(carried) or 'empty'}; in hand: {state.held or 'nothing'}",
+            f"Inventory: {carried}",
             f"Blocks within {SIGHT_BLOCKS}, and the nearest of each: {_list(blocks, _MAX_KINDS)}",
             f"Entities within {SIGHT_BLOCKS}: {_list(entities, _MAX_ENTITIES)}",
         )

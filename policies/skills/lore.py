@@ -3,12 +3,15 @@
 import difflib
 import json
 import re
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+_LIKENESS = 0.5
+_FEW_NAMES = 30
 _TIERS = ("wooden", "stone", "iron", "diamond")
 _NOT_FOR_MEALS = re.compile(
     r"chicken|chorus_fruit|poisonous_potato|pufferfish|rotten_flesh|spider_eye|suspicious_stew"
@@ -109,8 +112,16 @@ def known_name(given: str, known: Collection[str], kind: str) -> str:
     for form in (name, name.removesuffix("s"), name.removesuffix("es"), f"{name}s"):
         if form in known:
             return form
-    nearest = difflib.get_close_matches(name, sorted(known), n=3, cutoff=0)
-    raise ValueError(f"unknown {kind} {given[:60]!r}; the nearest are {', '.join(nearest)}")
+    nearest = difflib.get_close_matches(name, known, n=3, cutoff=_LIKENESS)
+    advice = f"the nearest are {', '.join(nearest)}" if nearest else "no valid name is like it"
+    if not nearest and len(known) <= _FEW_NAMES:
+        advice = f"choose from {', '.join(known)}"
+    raise ValueError(f"unknown {kind} {given[:60]!r}; {advice}")
+
+
+def listed(items: Mapping[str, int]) -> str:
+    """The most numerous first."""
+    return ", ".join(f"{count:,} {item}" for item, count in Counter(items).most_common())
 
 
 def _tier(tool: str) -> int:

@@ -59,6 +59,8 @@ class Travel(Record):
     waypoints: list[tuple[float, float, float]] = Field(min_length=1)
     """(x, z, tolerance)"""
     until_biome: str | None = None
+    by_boat: bool = False
+    """As `policies.protocol.Waypoints.boat`. Any other action first gets out of the boat."""
 
 
 class Chase(Record):

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import Literal, Protocol
 
+from policies.protocol import BoatStatus
 from policies.skills.lore import Lore
 from policies.skills.primitives import Cell, Primitive, Record
 
@@ -73,6 +74,7 @@ class Acted(Record):
     dug: list[Cell]
     placed: list[Cell]
     """Scaffolding included."""
+    boat: BoatStatus
     state: State
 
 

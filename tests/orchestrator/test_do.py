@@ -2,9 +2,10 @@ import json
 
 import pytest
 
-from orchestrator.bots.crew import LiveBot
+from orchestrator.bots.bot import Bot
 from orchestrator.cli import main
 from orchestrator.errors import LostError
+from orchestrator.wire.skills import Perform
 
 PLAN = """{"tasks": [
   {"action": "attack", "parameters": {"target": "cow"}},
@@ -44,24 +45,26 @@ def test_tasks_run_in_order_until_one_fails(do):
     assert "crafts 4 stick" in err
 
 
-def test_a_lost_bot_fails_its_task_and_the_earlier_results_are_kept(do, monkeypatch):
-    observe = LiveBot.observe
+def test_a_lost_bot_fails_its_task_and_the_other_finishes_it(do, monkeypatch):
+    call, crafters = Bot.call, []
 
-    async def lost_once_it_has_sticks(bot):
-        if "stick" in bot.state.inventory:
-            raise LostError("kicked: Closing time")
-        return await observe(bot)
+    async def lose_the_first_in_its_second_task(bot, request):
+        if isinstance(request, Perform):
+            crafters.append(bot.name)
+            if crafters.count(bot.name) > 1 and bot.name == crafters[0]:
+                raise LostError("kicked: Closing time")
+        return await call(bot, request)
 
-    monkeypatch.setattr(LiveBot, "observe", lost_once_it_has_sticks)
+    monkeypatch.setattr(Bot, "call", lose_the_first_in_its_second_task)
     task = {"action": "craft", "parameters": {"item": "stick"}}
-    status, out, _ = do(json.dumps({"tasks": 3 * [task]}), "--kit", "oak_planks=2")
+    status, out, _ = do(json.dumps({"tasks": 3 * [task]}), "--bots", "2", "--kit", "oak_planks=4")
 
     assert status == 1
     assert out.splitlines()[0].startswith("ok")
     assert out.splitlines()[1:] == [
         "FAILED  craft stick 1: kicked: Closing time",
         "skipped craft stick 1: an earlier task failed",
-        "Inventory: 4 stick",
+        "Inventory: 12 stick, 2 oak_planks",
     ]
 
 

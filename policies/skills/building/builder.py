@@ -30,8 +30,6 @@ class Builder:
         self.placed = self.cleared = self.scaffolded = 0
         self.shunned: set[int] = set()
         self.complaint = ""
-        self.ascended = 0
-        """The layer at which it last saw to its pillar."""
         self._yard, self._edits = yard, edits
 
     @property

@@ -8,10 +8,11 @@ import numpy as np
 from policies.skills.building.blueprint import Blueprint
 from policies.skills.building.matter import UNLOADED, WILD, Glossary
 from policies.skills.building.site import END_Y, find_site
-from policies.skills.building.supplies import carried, gather, listed, missing
+from policies.skills.building.supplies import carried, gather, missing
 from policies.skills.building.team import Team
 from policies.skills.building.yard import Yard
 from policies.skills.job import Job, SkillError, together
+from policies.skills.lore import listed
 from policies.skills.primitives import Cell, Go, Record
 from policies.skills.walking import journey
 
@@ -57,7 +58,7 @@ async def erect(
         lead.report(f"gathers {listed(short)}")
         await gather(jobs, needed, height)
     if short := missing(jobs, needed, height):
-        advice = "" if gathering else '; give the bots these, or add "gather": true'
+        advice = "" if gathering else '; add these to the kit, or add "gather": true'
         raise SkillError(f"missing materials: {listed(short)}{advice}")
     yard = await survey(corner or await find_site(lead.bot, glossary, blueprint.size))
     lead.report(f"builds at {_spell(yard.corner)} with {listed(needed) or 'nothing more'}")

@@ -8,6 +8,7 @@ from policies.skills.building.blueprint import FALLING
 from policies.skills.building.matter import FLOOR, matter_of
 from policies.skills.job import Job, SkillError, together
 from policies.skills.loads import LOAD_SLOTS, load_of, slots_for
+from policies.skills.lore import listed
 from policies.skills.primitives import Licence
 from policies.skills.supply import obtain
 
@@ -15,6 +16,7 @@ _REACHED_LAYERS = 6
 _USUAL_SCAFFOLDING = Licence().scaffolding
 _GATHERED_SLOTS = 28
 """The rest of an inventory is for tools and what is dug on the way."""
+_GEAR_SLOTS = 12
 _PILLAR_SLOTS = 4
 _LOW_COUNT = 256
 """Half of it lasts for any one stint."""
@@ -35,9 +37,11 @@ async def restock(job: Job, due: Mapping[str, int], height: int) -> bool:
     its store. Says whether it did."""
     bot, owned = job.bot, carried([job])
     lore, inventory = bot.lore, bot.state.inventory
-    load = Counter({i: n for i, n in inventory.items() if lore.items[i] == 1 or i in lore.foods})
-    for item in load.keys() & due.keys():
-        del load[item]
+    gear = [i for i in owned if i not in due and (lore.items[i] == 1 or i in lore.foods)]
+    # What is in use stays in hand: a tool would come back from the store as new.
+    load = Counter({item: inventory[item] for item in gear if item in inventory})
+    used_up = {item: min(owned[item], lore.items[item]) for item in gear if item not in load}
+    load += load_of(used_up, max(0, _GEAR_SLOTS - slots_for(load, lore)), lore)
     pillar = {
         item: min(owned[item], 2 * height) for item in _USUAL_SCAFFOLDING if not due.get(item)
     }
@@ -73,10 +77,6 @@ def missing(team: Sequence[Job], needed: Counter[str], height: int) -> Counter[s
         most = max(sum(scaffolding(job, team, needed).values()) for job in team)
         short += Counter(dirt=height - most)
     return short
-
-
-def listed(items: Mapping[str, int]) -> str:
-    return ", ".join(f"{count:,} {item}" for item, count in Counter(items).most_common())
 
 
 async def gather(team: Sequence[Job], needed: Counter[str], height: int) -> None:

@@ -31,13 +31,14 @@ async def model():
 @pytest_asyncio.fixture(loop_scope="module")
 async def agent_with(fleet, model, tmp_path):
     @asynccontextmanager
-    async def opened(kit=None, bots=1, atlas=GROUND.atlas, **options):
+    async def opened(kit=None, bots=1, landscape=GROUND, mapped=True, **options):
         """(agent, crew), on the ground of the trials. The agent has the crew's first bot."""
         options = ModelOptions.checked(model.options | {"library": tmp_path} | options)
         async with (
             open_means(fleet, options) as means,
-            open_crew(fleet, Setup(view_distance=3), bots, kit=kit, landscape=GROUND) as crew,
+            open_crew(fleet, Setup(view_distance=3), bots, kit=kit, landscape=landscape) as crew,
         ):
+            atlas = landscape.atlas if mapped else None
             yield Agent(crew.bots[:1], dataclasses.replace(means, atlas=atlas)), crew
 
     return opened

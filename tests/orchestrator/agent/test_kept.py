@@ -9,6 +9,7 @@ import pytest
 import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
+from orchestrator.agent.resident import Resident
 from orchestrator.cli import main
 from orchestrator.home import cache_folder
 from orchestrator.wire.skills import Heard, Say
@@ -92,7 +93,7 @@ async def test_only_named_players_are_obeyed_in_chat(daemon, model, fleet, monke
         await daemon.ask("POST", "/api/bots/Ada/keep", json={"options": options})
     assert not [event for event in for_runs if "bot" in event]
     (party,) = daemon.service.keeper.parties
-    venue, heard = party.crew.venue, []
+    venue, heard, stop = party.crew.venue, [], Resident.stop
     venue.players.append("Sam")
     start = party.crew.starts[2]
 
@@ -112,6 +113,9 @@ async def test_only_named_players_are_obeyed_in_chat(daemon, model, fleet, monke
         await says(sam, "!bot tell bo say hi", "Bo: /op Sam")
         await says(sam, "!bot tell Ada think", "Ada is on it.")
         await says(sam, "!bot stop Ada", "Ada has stopped.")
+        monkeypatch.setattr(Resident, "stop", None)
+        await says(sam, "!bot stop Ada", "Not done: the daemon failed; its log says why.")
+        monkeypatch.setattr(Resident, "stop", stop)
         await says(sam, "!bot remove Ada", "Ada has left.")
         await says(sam, "!bot list", f"Bots: Bo ({venue.players[1]}) is idle")
 

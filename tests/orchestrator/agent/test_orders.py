@@ -6,6 +6,7 @@ import json
 import psutil
 import pytest
 
+from biome.terrain.flat import Fill, FlatTerrain, Patch
 from orchestrator.agent import sandbox
 from orchestrator.agent.exam import sit_exam
 from orchestrator.agent.library import FolderLibrary
@@ -13,10 +14,12 @@ from orchestrator.agent.means import open_means
 from orchestrator.agent.options import ModelOptions
 from orchestrator.agent.trials import TRIALS
 from orchestrator.errors import UserError
+from policies.agent import prompts
 from policies.agent.order import Order
 from policies.agent.protocol import Script, ScriptError
 from policies.skills.primitives import Go
 from tests.support.scripted_model import DONE, hang, js, plan, refusal, task, verdict
+from tests.support.stack import landscape_of
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 WRITE = plan(task("write_script", name="Chore", description="does a chore", args={"n": 2}))
@@ -58,7 +61,7 @@ async def test_bad_replies_go_back_and_budgets_hold(agent_with, model):
         assert "unknown action 'fly'" in model.prompt(2)
         assert "The actions are: pathfind, follow" in model.prompt(2)
         assert "never a slash command" in model.prompt(3)
-        assert "no script is saved as dance; the saved ones are: none yet" in model.prompt(4)
+        assert "no script is saved as dance; the nearest are: none yet" in model.prompt(4)
 
         model.will("", "[" * 9_000, '{"a":' * 9_000, '{"tasks": "\\ud800"}')
         assert "4 unusable replies" in (await told(agent)).error
@@ -97,11 +100,32 @@ async def test_exploring_with_no_such_biome_and_with_no_map(agent_with, model):
     async with agent_with() as (agent, _):
         model.will(plan(task("explore", biome="swamp")), DONE)
         assert "the map has no swamp" in (await told(agent)).error
-    async with agent_with(atlas=None) as (agent, crew):
+    async with agent_with(mapped=False) as (agent, crew):
         await crew.command(f"tp {crew.bots[0].name} 200.5 64 -130.5")
         model.will(plan(task("explore", biome="desert")), DONE)
         assert (await told(agent)).ok
         assert crew.bots[0].state.biome == "desert"
+
+
+async def test_exploring_rows_across_a_sea_and_takes_the_boat_along(agent_with, model):
+    sea = Fill("water", (8, 50, -2_000), (150, 63, 2_000))
+    terrain = FlatTerrain(patches=[Patch("desert", 39, -9, 18, 18)], fills=[sea])
+    async with agent_with({"oak_boat": 1}, landscape=landscape_of(terrain)) as (agent, crew):
+        model.will(plan(task("explore", biome="desert")), DONE)
+        order = await told(agent)
+
+        assert (order.ok, order.inventory) == (True, {"oak_boat": 1})
+        at_sea = [x for _, x, _, _ in crew.bots[0].body.track.trail if 40 < x < 120]
+        assert at_sea[1] - at_sea[0] == pytest.approx(8, abs=0.3), "a boat's speed"
+
+
+async def test_the_prompt_lists_an_old_script_that_fits_the_order():
+    scripts = [Script(name=f"chore{n}", description="does a chore", code="") for n in range(300)]
+    scripts.append(Script(name="ditch", description="digs a moat", code=""))
+    prompt = prompts.planner({}, scripts, "Dig a couple of moats")
+
+    assert "- ditch: digs a moat\n- chore0:" in prompt
+    assert prompt.count("- chore") == prompts.MAX_LISTED_SCRIPTS - 1
 
 
 async def test_a_script_is_repaired_judged_saved_and_used_again(agent_with, model, tmp_path):

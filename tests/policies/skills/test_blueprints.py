@@ -102,6 +102,12 @@ def test_bad_files_are_refused(lore, tmp_path):
                 blueprint(lore, path)
 
 
+def test_an_endless_list_of_nothing_is_refused(lore, tmp_path):
+    (path := tmp_path / "a.nbt").write_bytes(b"\x0a\0\0\x09\0\x01a\0\x7f\xff\xff\xff\0")
+    with pytest.raises(PlanError, match="not a whole file"):
+        blueprint(lore, path)
+
+
 def test_a_claim_is_exclusive_until_its_bot_is_lost(lore):
     glossary = Glossary(lore)
     yard = Yard(blueprint(lore, "box", dimensions=[16, 3, 16]), (0, 64, 0), glossary)

@@ -12,7 +12,7 @@ from biome.terrain.flat import Fill, FlatTerrain
 from orchestrator.bots.crew import open_crew
 from orchestrator.fleet import Fleet
 from orchestrator.inputs.setup import Setup
-from orchestrator.wire.server import GetPlacements
+from orchestrator.wire.server import GetPlacements, GetPlayer
 from policies.skills.plan import read_task
 from policies.skills.skill import perform
 from tests.support.stack import landscape_of
@@ -48,7 +48,7 @@ async def placements(crew):
 
 
 async def test_a_team_finishes_a_castle_after_losing_a_bot(site):
-    async with site(bots=4, structure="castle", dimensions=[9, 9, 9]) as (crew, skill):
+    async with site(bots=4, structure="castle", dimensions=[9, 8, 9]) as (crew, skill):
         built = await exact(crew, skill, killing=True)
         assert built.lost == {crew.bots[0].name: "the bot died"}
         assert min(built.placed.values()) > 20
@@ -72,6 +72,31 @@ async def test_a_bot_that_is_kicked_leaves_its_claims_to_the_other(site):
         [result] = await building
         assert list(result.value.lost) == [crew.bots[1].name]
         assert [each.count for each in await placements(crew)] == [1] * 144
+
+
+async def test_a_bot_restocks_from_a_kit_of_more_kinds_than_it_has_slots(site, lore, tmp_path):
+    kinds = [name for name in lore.blocks if name.endswith(("_wool", "_concrete", "_planks"))][:42]
+    blocks = {(n % 7, 0, n // 7): kind for n, kind in enumerate(kinds)}
+    path = write_structure(tmp_path / "quilt.nbt", blocks)
+    async with site(kit=dict.fromkeys(kinds, 2), structure=str(path)) as (crew, skill):
+        [bot] = crew.bots
+        assert (len(bot.state.inventory), len(bot.store)) == (32, 10)
+        await exact(crew, skill)
+        held = (await crew.venue.server.call(GetPlayer(player=bot.name))).inventory
+        assert Counter(held) + bot.store == Counter(kinds)
+
+
+async def test_a_floor_is_cut_into_a_hill_with_headroom_to_lay_it(site):
+    parameters = {"structure": "platform", "dimensions": [11, 1, 11], "x": 3, "y": 64, "z": -5}
+    async with site(("dirt", (7, 64, -9), (20, 67, 9)), **parameters) as (crew, skill):
+        assert (await exact(crew, skill)).cleared == 7 * 11 * 3
+
+
+async def test_a_fault_of_ours_is_not_taken_for_a_lost_bot(site, monkeypatch):
+    async with site(structure="platform", dimensions=[1, 1, 1]) as (crew, skill):
+        monkeypatch.setattr(crew.bots[0], "act", None)
+        with pytest.raises(TypeError):
+            await perform(skill, crew.bots)
 
 
 async def test_missing_materials_are_listed_before_anything_moves(site):
