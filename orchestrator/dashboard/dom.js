@@ -20,8 +20,16 @@ export function bar(share, background) {
   return span('bar', element('i', { style: { width, background } }))
 }
 
-/** Give each panel a section, named after it, in its part of the page. */
-export function mountPanels(state, places) {
+/** Lay out the page, with a link to the other, and give each panel a section named after it. */
+export function mountPanels(state, link, places) {
+  const name = element('h1', {}, element('img', { src: 'icon.svg', alt: '' }), 'biomefleet', link)
+  document.body.append(
+    element('aside', { id: 'left' }, name),
+    element('header', { id: 'top' }),
+    element('main', { id: 'middle' }),
+    element('aside', { id: 'right' }),
+    element('p', { id: 'notice', role: 'alert', hidden: true }),
+  )
   for (const [place, panels] of Object.entries(places)) {
     for (const [id, mount] of Object.entries(panels)) {
       const root = element('section', { id })
@@ -29,6 +37,10 @@ export function mountPanels(state, places) {
       mount(root, state)
     }
   }
+}
+
+export function showNotice(text) {
+  Object.assign(document.getElementById('notice'), { textContent: text, hidden: !text })
 }
 
 /** Nodes that are as they were stay in place, so they keep their focus, hover and selection. */

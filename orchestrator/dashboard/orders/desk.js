@@ -1,5 +1,6 @@
 // What the page knows: the kept bots, the chosen one, and one of its orders.
 import { call, complaint } from '../api.js'
+import { showNotice } from '../dom.js'
 
 const POLL_MS = 400
 const NOTICE_MS = 6000
@@ -64,8 +65,7 @@ export class Desk {
   }
 
   #announce() {
-    const notice = document.getElementById('notice')
-    Object.assign(notice, { textContent: this.notice, hidden: !this.notice })
+    showNotice(this.notice)
     for (const listener of this.#listeners) listener()
   }
 }
