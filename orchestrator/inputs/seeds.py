@@ -101,6 +101,8 @@ def _from_file(path: Path) -> tuple[int, ...]:
 
 
 def _from_row(line: str) -> Iterable[int]:
+    if line.removeprefix("-").isdecimal():  # As nearly every row is.
+        return (parse_seed(line),)
     if _CELL_ERROR.fullmatch(line):
         raise ValueError(f"{line} is a spreadsheet's error; put the seed there, or delete the line")
     if quoted := _QUOTED_CELL.fullmatch(line):
