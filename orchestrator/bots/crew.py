@@ -7,14 +7,13 @@ from dataclasses import dataclass, field
 
 from orchestrator.backends.venue import GAME_VERSION, Venue
 from orchestrator.bots.body import BridgeBody
-from orchestrator.bots.live_bot import LiveBot
+from orchestrator.bots.live_bot import Depot, LiveBot
 from orchestrator.bots.sites import find_site
 from orchestrator.errors import LostError, UserError
 from orchestrator.events import Logger
 from orchestrator.fleet import Fleet
 from orchestrator.inputs.setup import Setup
 from orchestrator.landscape import Landscape, Point
-from orchestrator.supervision.console import Console
 from orchestrator.wire import skills as wire
 from orchestrator.wire.bridge import Position
 from policies.skills.lore import Lore, load_lore
@@ -36,14 +35,14 @@ class Crew:
     def __post_init__(self) -> None:
         # Bots that tick as one must be in one process.
         self.venue.bridges = self.venue.bridges.narrowed()
+        self.depot = Depot(self.venue.console)
         self._name = f"crew{next(self.fleet.serials)}"
 
     @asynccontextmanager
     async def member(
         self, index: int, start: Point | Position, kit: Mapping[str, int], log: Logger
     ) -> AsyncIterator[LiveBot]:
-        """One of the venue's players, in place with nothing but the kit. The rest of one that
-        does not fit its inventory is its store."""
+        """One of the venue's players, in place with nothing but what it can carry of the kit."""
         async with AsyncExitStack() as session:
             async with self._held():
                 bot = await session.enter_async_context(self.venue.bot(index, log))
@@ -52,7 +51,7 @@ class Crew:
                     raise UserError("a kit needs the server's console; give --rcon-password-file")
                 body = self.venue.embody(bot, log, rules_applied=at is not None)
                 await body.start(at, _ENDLESS_TICKS)
-                member = await enlist(self.fleet, body, self._name, self.venue.console)
+                member = await enlist(self.fleet, body, self._name, self.depot)
                 if kit:
                     await member.take_kit(kit)
             self.bots.append(member)
@@ -79,14 +78,12 @@ class Crew:
                 await bridge.tell(wire.Hold(crew=self._name, held=False))
 
 
-async def enlist(
-    fleet: Fleet, body: BridgeBody, crew: str, console: Console | None = None
-) -> LiveBot:
+async def enlist(fleet: Fleet, body: BridgeBody, crew: str, depot: Depot | None = None) -> LiveBot:
     """Let a started body take orders. In lockstep, no tick of its world may be under way."""
     bot = body.bot
     version = (await bot.call(wire.Enlist(bot=bot.name, crew=crew))).version
     state = (await bot.call(wire.CatchUp(bot=bot.name))).state
-    return LiveBot(body, await lore_for(fleet, version), state, console)
+    return LiveBot(body, await lore_for(fleet, version), state, depot or Depot())
 
 
 async def lore_for(fleet: Fleet, version: str = GAME_VERSION) -> Lore:

@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator, Collection, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
+from dataclasses import dataclass, field
 
 from orchestrator.bots.body import BridgeBody
 from orchestrator.errors import LostError, UserError
@@ -21,15 +22,23 @@ class BotLostError(LostError, HaltedError):
     """To a skill, a bot that is lost is as one that has died: the others go on."""
 
 
+@dataclass
+class Depot:
+    """What a crew's kits have beyond the inventories, and the console that hands it out."""
+
+    console: Console | None = None
+    store: Counter[str] = field(default_factory=Counter)
+
+
 class LiveBot:
-    def __init__(self, body: BridgeBody, lore: Lore, state: State, console: Console | None) -> None:
+    def __init__(self, body: BridgeBody, lore: Lore, state: State, depot: Depot) -> None:
         self.body = body
         """Its trail, and `body.bot.listen(wire.skills.Heard, ...)` for chat."""
         self.name = body.bot.name
         self.lore = lore
         self.state = state
-        self.store: Counter[str] = Counter()
-        self._console = console
+        self.store = depot.store
+        self._console = depot.console
         self._attendants = 0
 
     @asynccontextmanager
@@ -53,17 +62,20 @@ class LiveBot:
         await self.restock(first_load(kit, self.lore))
 
     async def restock(self, changes: Mapping[str, int]) -> None:
-        assert self._console, "only a bot that was given a kit has a store"
+        assert self._console, "only a crew that was given kits has a store"
         commands = (
             f"{'give' if count > 0 else 'clear'} {self.name} minecraft:{item} {abs(count)}"
             for item, count in sorted(changes.items(), key=lambda change: change[1])
             if count
         )
+        # Both change at once, since the others count them while this bot waits.
+        inventory = Counter(self.state.inventory)
+        inventory.update(changes)
+        self.state = self.state.model_copy(update={"inventory": dict(+inventory)})
+        self.store -= Counter(changes)
         with _as_lost_bot():
             await self._console.run(*commands)
         await self.catch_up()
-        self.store.subtract(changes)
-        self.store = +self.store
 
     async def act(self, action: Primitive, limit_ticks: int) -> Acted:
         request = wire.Perform(bot=self.name, action=action, limit_ticks=limit_ticks)

@@ -71,7 +71,8 @@ async def carry_out(outing: Outing, document: object, file: Path) -> dict[str, A
         "ok": all(task["ok"] for task in tasks),
         "tasks": tasks,
         "inventory": sum((Counter(bot.state.inventory) for bot in bots), Counter()),
-        "bots": {bot.name: bot.state.model_dump() | {"store": bot.store} for bot in bots},
+        "store": crew.depot.store,
+        "bots": {bot.name: bot.state.model_dump() for bot in bots},
     }
 
 

@@ -18,12 +18,16 @@ _YAWS = {"south": 0, "west": 90, "north": 180, "east": 270}
 _SHORT_ITEMS = {
     "table": "crafting_table",
     "workbench": "crafting_table",
+    "bed": "white_bed",
     **{metal: f"{metal}_ingot" for metal in ("iron", "gold", "copper")},
     **{kind: f"wooden_{kind}" for kind in ("pickaxe", "axe", "shovel", "sword", "hoe")},
     **{f"wood_{kind}": f"wooden_{kind}" for kind in ("pickaxe", "axe", "shovel", "sword", "hoe")},
     **{f"gold_{kind}": f"golden_{kind}" for kind in ("pickaxe", "axe", "shovel", "sword", "hoe")},
 }
-_OF_ANY_WOOD = ("planks", "boat", "door", "fence", "sign", "log")
+_OF_ANY_WOOD = (
+    *("planks", "log", "slab", "stairs", "door", "trapdoor", "fence", "fence_gate"),
+    *("boat", "sign", "button", "pressure_plate"),
+)
 
 Direction = Annotated[
     Literal["north", "south", "east", "west"],

@@ -94,7 +94,7 @@ class Bot(Protocol):
 
     @property
     def store(self) -> Mapping[str, int]:
-        """What there is of its kit beyond the inventory."""
+        """What its crew's kits have beyond the inventories. All of the crew draw on it."""
         ...
 
     async def restock(self, changes: Mapping[str, int]) -> None:

@@ -34,6 +34,11 @@ class Foreman:
         if yard.staged and yard.slabs[feet // yard.up] and filling.any():
             # A pillar that is not needed at this layer will be at the next.
             digging[[cell for cell, owner in yard.scaffolds.items() if owner == me]] = False
+        stock = builder.job.bot.state.inventory
+        stocked = [
+            each.item in stock if each.item else scaffolds > 0 for each in yard.blueprint.pieces
+        ]
+        filling &= np.take(stocked, yard.plan)
         work = digging | filling
         ceiling = int(np.flatnonzero(work).max(initial=0))
         own = [cells for n in self._quadrants[me] if (cells := work & (yard.quadrant == n)).any()]
@@ -42,7 +47,7 @@ class Foreman:
 
         def survey(within: Mask) -> tuple[Routes, Chooser]:
             routes = Routes(yard, me, feet, ceiling, within)
-            return routes, Chooser(yard, routes, builder.job.bot.state.inventory, scaffolds)
+            return routes, Chooser(yard, routes, stock, scaffolds)
 
         for radius in (*_NEAR_BLOCKS, max(yard.size)):
             near = yard.around(feet, radius)

@@ -49,7 +49,7 @@ async def erect(
         blocks = await glossary.read(lead.bot, yard.low, yard.size)
         yard.record(np.arange(blocks.size), blocks.ravel())
         _check_free(yard)
-        yard.make_headroom()
+        yard.fit_to_ground()
         return yard
 
     # At a given corner, part of the structure may stand already.

@@ -61,11 +61,6 @@ class Chooser:
     def best(self, digging: Mask, filling: Mask, shunned: set[int]) -> Stint | None:
         """The most work for the walk."""
         yard, routes = self._yard, self._routes
-        stocked = np.array(
-            [self._stock.get(each.item or "", 0) > 0 for each in yard.blueprint.pieces]
-        )
-        stocked[:2] = self._scaffolds > 0
-        filling = filling & stocked[yard.plan]
         ready = digging | yard.supported(
             filling & ~(np.roll(self._beneath, yard.up) & yard.planned)
         )

@@ -21,20 +21,20 @@ _PILLAR_SLOTS = 4
 _LOW_COUNT = 256
 """Half of it lasts for any one stint."""
 _ROUNDS = 4
+_LEAST_DIRT = 12
 
 
 def carried(team: Sequence[Job]) -> Counter[str]:
-    """In inventories and in stores."""
-    items: Counter[str] = Counter()
+    """In their inventories and in the store."""
+    items = Counter(team[0].bot.store if team else {})
     for job in team:
         items.update(job.bot.state.inventory)
-        items.update(job.bot.store)
     return items
 
 
-async def restock(job: Job, due: Mapping[str, int], height: int) -> bool:
+async def restock(job: Job, due: Mapping[str, int], bots: int, height: int) -> bool:
     """If the bot runs low on what is due, the first by choice, swap its load for a fresh one from
-    its store. Says whether it did."""
+    the store. Says whether it did."""
     bot, owned = job.bot, carried([job])
     lore, inventory = bot.lore, bot.state.inventory
     gear = [i for i in owned if i not in due and (lore.items[i] == 1 or i in lore.foods)]
@@ -46,7 +46,7 @@ async def restock(job: Job, due: Mapping[str, int], height: int) -> bool:
         item: min(owned[item], 2 * height) for item in _USUAL_SCAFFOLDING if not due.get(item)
     }
     load += load_of(pillar, _PILLAR_SLOTS, lore)
-    wanted = {item: min(count, owned[item]) for item, count in due.items()}
+    wanted = {item: min(math.ceil(count / bots), owned[item]) for item, count in due.items()}
     load += load_of(wanted, max(1, LOAD_SLOTS - slots_for(load, lore)), lore)
     if all(2 * job.count(item) >= min(count, _LOW_COUNT) for item, count in load.items()):
         return False
@@ -75,23 +75,24 @@ def missing(team: Sequence[Job], needed: Counter[str], height: int) -> Counter[s
     short = needed - carried(team)
     if needed and height > _REACHED_LAYERS:
         most = max(sum(scaffolding(job, team, needed).values()) for job in team)
-        short += Counter(dirt=height - most)
+        short += Counter(dirt=max(0, height - most))
     return short
 
 
 async def gather(team: Sequence[Job], needed: Counter[str], height: int) -> None:
     """Share out the getting of what is missing. Getting one item may use up another."""
-    to_carry = needed - sum((Counter(job.bot.store) for job in team), Counter[str]())
+    to_carry = needed - Counter(team[0].bot.store)
     bots = math.ceil(slots_for(to_carry, team[0].bot.lore) / _GATHERED_SLOTS)
     if bots > len(team):
         raise SkillError(f"gathering {listed(to_carry)} takes {bots} bots to carry it")
+    # Each bot needs dirt of its own, for its pillar and for the way out of its quarry.
+    spare = Counter(dirt=len(team) * max(height, _LEAST_DIRT))
     for _ in range(_ROUNDS):
-        if not (short := missing(team, needed, height)):
+        if not (short := needed + spare - carried(team)):
             return
 
         async def fetch(job: Job, short: Counter[str] = short) -> None:
             for item, count in short.items():
-                share = count if item == "dirt" and not needed[item] else count / len(team)
-                await obtain(job, item, job.count(item) + math.ceil(share))
+                await obtain(job, item, job.count(item) + math.ceil(count / len(team)))
 
         await together(team, fetch)

@@ -11,8 +11,11 @@ from policies.skills.job import HaltedError, Job, together
 
 _IDLE_TICKS = 4
 _RETHINK_TICKS = 16
+_CELLS_PER_RETHINK = 40_000
+"""An idle bot searches the whole yard, so in a large one it does so less often."""
 _PATIENCE_TURNS = 3
 _MAX_SETBACKS = 40
+_WALK_BLOCKS = 32
 _REPORTS = 10
 _NEWS_TICKS = 20
 
@@ -82,7 +85,10 @@ class Team:
         """A bot that is still on its way when the work is done holds nobody up."""
         self._yard.ways.pop(builder.number, None)
         self._absent.add(builder.number)
-        await builder.come_to_edge(list(self._scaffolding(builder)), lambda: self._over)
+        # A walk cannot be told how many of an item it may use up.
+        needed, shares = self._yard.materials(), self._scaffolding(builder)
+        spare = [item for item, n in shares.items() if not needed[item] or n >= _WALK_BLOCKS]
+        await builder.come_to_edge(spare, lambda: self._over)
         self._absent.discard(builder.number)
 
     async def _rest(self, builder: Builder) -> None:
@@ -92,9 +98,10 @@ class Team:
             await self._take_stock(builder)
             return
         seen = self._yard.changes
+        rethink_ticks = _RETHINK_TICKS * (1 + self._yard.plan.size // _CELLS_PER_RETHINK)
         for waited in itertools.count(0, _IDLE_TICKS):
             news = builder.number not in self._idle or self._yard.changes != seen
-            if self._over or (news and waited >= _RETHINK_TICKS):
+            if self._over or (news and waited >= rethink_ticks):
                 break
             await builder.wait(_IDLE_TICKS)
         self._idle.discard(builder.number)
@@ -104,7 +111,8 @@ class Team:
         yard, me, feet = self._yard, builder.number, builder.feet
         if feet is None:
             return None
-        if builder.job.bot.store and await restock(builder.job, yard.due(), yard.blueprint.size[1]):
+        job, height = builder.job, yard.blueprint.size[1]
+        if job.bot.store and await restock(job, yard.due(), len(self.jobs), height):
             # How long the console took must not decide which bot claims first.
             await builder.wait(1)
         spare = self._scaffolding(builder)

@@ -50,11 +50,7 @@ class Yard:
         inset = np.minimum(np.minimum(x, width - 1 - x), np.minimum(z, depth - 1 - z))
         self.inset = self._spread(inset).astype(np.int8)
         """Blocks from the edge of the yard."""
-        self.slabs = _slabs(plan > 1)
-        # Thin walls rise together, since every block of them stays within reach. A layer with a
-        # slab in it is a stage by itself, lest it bury unfinished work.
-        stages = np.cumsum(self.slabs | np.roll(self.slabs, 1), dtype=np.int16)
-        self._stage, self._in_slab = np.repeat(stages, self.up), np.repeat(self.slabs, self.up)
+        self._set_stages(_slabs(plan > 1))
 
         self.blocks = np.full(plan.size, glossary.numbers[None], np.int16)
         self.matter = glossary.matter[self.blocks]
@@ -97,8 +93,14 @@ class Yard:
             if self.blocks[held] == self._wanted[held]:
                 del self.props[prop]
 
-    def make_headroom(self) -> None:
-        """A slab is laid by walking on it, so wild blocks just over one are cleared too."""
+    def fit_to_ground(self) -> None:
+        """Slabs, and a base that juts out over a drop, are laid by walking on them. So wild blocks
+        just over those are cleared too."""
+        solid = (self.matter & SOLID > 0).reshape(-1, self.up)
+        base = self.planned.reshape(-1, self.up)[MARGIN_BLOCKS]
+        if (base & ~solid[EDGE_BLOCKS : MARGIN_BLOCKS + 1].any(axis=0)).any():
+            self.slabs[MARGIN_BLOCKS] = True
+            self._set_stages(self.slabs)
         laid = self.planned & self._in_slab
         over = (np.roll(laid, self.up) | np.roll(laid, 2 * self.up)) & (self.plan == 0)
         cells = over & (self.matter & (SOLID | WILD) == SOLID | WILD)
@@ -219,6 +221,12 @@ class Yard:
                 seen.add(cell)
                 queue.extend((cell + step, [*chain, cell]) for step in self.steps.values())
         return []
+
+    def _set_stages(self, slabs: Mask) -> None:
+        """Thin walls rise together, since every block of them stays within reach. A layer with a
+        slab in it is a stage by itself, lest it bury unfinished work."""
+        self.slabs, self._in_slab = slabs, np.repeat(slabs, self.up)
+        self._stage = np.repeat(np.cumsum(slabs | np.roll(slabs, 1), dtype=np.int16), self.up)
 
     def _spread(self, layer: NDArray[np.int64]) -> NDArray[np.int64]:
         return np.broadcast_to(layer, self.shape).ravel()

@@ -107,6 +107,19 @@ async def test_missing_materials_are_listed_before_anything_moves(site):
         assert (result.ticks, await placements(crew)) == (0, [])
 
 
+async def test_spare_scaffolding_does_not_hide_missing_dirt(site):
+    parameters = {"structure": "wall", "dimensions": [2, 8, 1], "blocks": ["dirt"]}
+    async with site(kit={"cobblestone": 64}, **parameters) as (crew, skill):
+        [result] = await perform(skill, crew.bots)
+        assert result.reason.startswith("missing materials: 16 dirt;")
+
+
+async def test_a_wall_juts_out_over_a_chasm(site):
+    parameters = {"structure": "wall", "dimensions": [12, 4, 1], "x": 0, "y": 64, "z": 3}
+    async with site(("air", (4, 50, -20), (30, 63, 20)), **parameters) as (crew, skill):
+        assert sum((await exact(crew, skill)).placed.values()) == 48
+
+
 async def test_it_gathers_when_told_to(site):
     parameters = {"structure": "wall", "dimensions": [4, 2, 1], "blocks": ["wood"], "gather": True}
     async with site(("oak_log", (6, 64, 6), (6, 67, 6)), kit={}, **parameters) as (crew, skill):
