@@ -11,13 +11,13 @@ from biome.camera import Camera, Frame
 from biome.camera.box import MAX_VIEW_CHUNKS
 from biome.camera.lens import MAX_SIDE_PIXELS
 from orchestrator.background import Background, Held
-from orchestrator.chassis.arguments import numbers, whole
 from orchestrator.chassis.base import Action, Chassis, Obs
 from orchestrator.chassis.joints import obs_of
 from orchestrator.chassis.motors import input_of, resample
 from orchestrator.chassis.whereabouts import Whereabouts
 from orchestrator.driving.driver import Driver
 from orchestrator.errors import LostError, UserError
+from orchestrator.inputs.arguments import numbers, whole
 from orchestrator.inputs.options import suggest
 from orchestrator.landscape import Point
 from orchestrator.wire.driving import Input, Plan, Sensed

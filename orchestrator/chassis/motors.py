@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
-from orchestrator.chassis.arguments import item_name, numbers, whole
 from orchestrator.chassis.base import Action
+from orchestrator.inputs.arguments import item_name, numbers, whole
 from orchestrator.inputs.options import suggest
 from orchestrator.readable import printable
 from orchestrator.wire.driving import Input

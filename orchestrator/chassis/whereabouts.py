@@ -10,11 +10,11 @@ from typing import Any
 from biome.seed import parse_seed
 from orchestrator.background import Background, Held
 from orchestrator.bots.sites import find_site
-from orchestrator.chassis.arguments import item_name, numbers, whole
 from orchestrator.driving.driver import Driver, driven
 from orchestrator.errors import UserError
 from orchestrator.fleet import Fleet
 from orchestrator.inputs.address import Address, parse_address, parse_names
+from orchestrator.inputs.arguments import item_name, numbers, whole
 from orchestrator.inputs.setup import Setup
 from orchestrator.landscape import Point
 from orchestrator.wire.driving import Senses

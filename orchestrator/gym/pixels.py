@@ -10,9 +10,9 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from orchestrator.chassis import Action, MinecraftChassis, Obs
-from orchestrator.chassis.arguments import numbers, whole
 from orchestrator.chassis.minecraft import MAX_STEP_TICKS
 from orchestrator.errors import LostError, UserError
+from orchestrator.inputs.arguments import numbers, whole
 from orchestrator.inputs.seeds import expand_seeds
 from policies.protocol import TICKS_PER_S
 
@@ -23,6 +23,7 @@ CONTROLS = ("right", "back", "turn_left", "look_up", "grasp", "jump", "sprint", 
 MAX_TURN_RADIANS = math.radians(15)
 """In one step."""
 CHUNK_REWARD = 0.01
+MAX_BUDGET_S = 86_400
 
 
 class PixelEnv(gymnasium.Env[Picture, NDArray[np.float32]]):
@@ -42,8 +43,10 @@ class PixelEnv(gymnasium.Env[Picture, NDArray[np.float32]]):
     ) -> None:
         if render_mode not in (None, "rgb_array"):
             raise UserError(f"unknown render_mode {render_mode!r}; use 'rgb_array'")
-        if numbers("budget_s", budget_s, ())[0] <= 0:
-            raise ValueError(f"budget_s must be above 0, not {budget_s}")
+        if not 0 < numbers("budget_s", budget_s, ())[0] <= MAX_BUDGET_S:
+            raise ValueError(
+                f"budget_s must be above 0 and at most {MAX_BUDGET_S:,}, not {budget_s}"
+            )
         if "seed" in options:
             raise UserError("give seeds for the worlds, and reset(seed=) for the choice among them")
         self._ticks = whole("ticks_per_step", ticks_per_step, 1, MAX_STEP_TICKS)

@@ -7,10 +7,10 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space, concatenate, create_empty_array
 
-from orchestrator.chassis.arguments import whole
 from orchestrator.gym.explorer import Explorer, Info, Step
 from orchestrator.gym.explorers import METADATA, Explorers
 from orchestrator.gym.senses import draw
+from orchestrator.inputs.arguments import whole
 
 MAX_ENVS = 4_096
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image
 
-from orchestrator.chassis.arguments import whole
+from orchestrator.inputs.arguments import whole
 from orchestrator.inputs.user_files import expanded
 from orchestrator.mission.errors import MissionException
 from orchestrator.mission.state import FrameType, TimestampedString, TimestampedVideoFrame

@@ -10,8 +10,11 @@ from pettingzoo.test import parallel_api_test, parallel_seed_test
 from biome.atlas import UNKNOWN
 from orchestrator.background import Background
 from orchestrator.errors import UserError
+from orchestrator.gym.live import LiveStage
 from orchestrator.gym.parallel import parallel_env
 from orchestrator.landscape import open_landscape
+from policies.simulator import herd
+from policies.simulator.delays import as_measured
 
 EXPLORE = "orchestrator.gym:BiomeFleet/Explore-v0"
 QUICK = {"seeds": "2000", "budget_s": 40}
@@ -51,6 +54,23 @@ def test_rewards_add_up_to_the_score_and_east_is_east():
     assert info["result"].n_actions == steps + info["result"].n_escapes
     dx, _, dz = last["position"] - first["position"]
     assert dx > 500 > abs(dz)
+
+
+@pytest.mark.parametrize("mode", ["complete", "los"])
+def test_the_simulated_shortcut_plays_as_the_backend_does(monkeypatch, mode):
+    monkeypatch.setattr(herd, "as_measured", lambda: as_measured()._replace(stuck_per_block=0.01))
+
+    def play():
+        with gymnasium.make(EXPLORE, backend="sim", mode=mode, seeds="2000", budget_s=150) as env:
+            steps = [(*env.reset(seed=3), False, None)]
+            while not steps[-1][-2]:
+                steps.append(env.step(len(steps) % 3))
+        return steps
+
+    short = play()
+    monkeypatch.setattr("orchestrator.gym.explorers.SimulatedStage", LiveStage)
+    np.testing.assert_equal(short, play())
+    assert short[-1][-1]["result"].n_escapes > 0
 
 
 def test_line_of_sight_hides_most_of_the_window():

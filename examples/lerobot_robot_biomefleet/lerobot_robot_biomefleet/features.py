@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from orchestrator.chassis import Action, Obs
-from orchestrator.chassis.arguments import numbers
 from orchestrator.chassis.joints import JOINTS
+from orchestrator.inputs.arguments import numbers
 from orchestrator.inputs.options import suggest
 
 CAMERA = "eyes"
