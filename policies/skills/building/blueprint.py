@@ -66,10 +66,11 @@ class Blueprint:
         height, depth, width = self.cells.shape
         return width, height, depth
 
-    def materials(self, among: NDArray[np.int16] | None = None) -> Counter[str]:
-        cells = self.cells if among is None else among
+    def materials(self, counts: NDArray[np.intp] | None = None) -> Counter[str]:
+        """For all of it, or for so many of each piece."""
+        counts = np.bincount(self.cells.ravel()) if counts is None else counts
         items: Counter[str] = Counter()
-        for piece, count in zip(self.pieces, np.bincount(cells.ravel()).tolist(), strict=False):
+        for piece, count in zip(self.pieces, counts.tolist(), strict=False):
             if piece.item and count:
                 items[piece.item] += count
         return items

@@ -38,7 +38,8 @@ class Foreman:
         stocked = [
             each.item in stock if each.item else scaffolds > 0 for each in yard.blueprint.pieces
         ]
-        filling &= np.take(stocked, yard.plan)
+        at = np.flatnonzero(filling)
+        filling[at] = np.take(stocked, yard.plan[at])
         work = digging | filling
         ceiling = int(np.flatnonzero(work).max(initial=0))
         own = [cells for n in self._quadrants[me] if (cells := work & (yard.quadrant == n)).any()]

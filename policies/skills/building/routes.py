@@ -68,10 +68,9 @@ class Routes:
         held_up = yard.unfinished().reshape(-1, up).astype(np.int16)
         for y in reversed(range(len(held_up) - 1)):
             held_up[y] *= 1 + held_up[y + 1]
-        toll = _HINDERING_TICKS * np.maximum(held_up.flat[tails], held_up.flat[tails + up])
-        exits = np.flatnonzero(
-            (stand & (yard.inset <= EDGE_BLOCKS) & ~np.roll(own, up))[self.cells]
-        )
+        toll = _HINDERING_TICKS * np.maximum(held_up.take(tails), held_up.take(tails + up))
+        at = self.cells
+        exits = np.flatnonzero(stand[at] & (yard.inset[at] <= EDGE_BLOCKS) & ~own[at - up])
         self._out_ticks, outward, _ = dijkstra(
             self._graph(heads, tails, ticks + toll),
             indices=exits,

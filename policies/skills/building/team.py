@@ -132,6 +132,9 @@ class Team:
             unfinished = yard.unfinished()
             unfinished[[*yard.scaffolds, *yard.props]] = True
             hindered = {cell % yard.up for cell in way if unfinished[cell]}
+            if not yard.staged:
+                # The team is stuck, and this bot may stand where another needs a pillar.
+                hindered = {cell % yard.up for cell in path_out}
             if not hindered:
                 return False
             last = max(n for n, cell in enumerate(path_out) if cell % yard.up in hindered)

@@ -54,6 +54,10 @@ class Yard:
 
         self.blocks = np.full(plan.size, glossary.numbers[None], np.int16)
         self.matter = glossary.matter[self.blocks]
+        self._lacking = self._placed.copy()
+        self._blocked = self.plan > 0
+        self._kinds_lacking = np.bincount(self.plan[self._lacking], minlength=len(pieces))
+        """These three are kept up by `record`, since a yard may have 800,000 cells."""
         self.claims = np.full(plan.size, NOBODY, np.int8)
         self.strikes = np.zeros(plan.size, np.int8)
         self.scaffolds: dict[int, int] = {}
@@ -84,11 +88,18 @@ class Yard:
         return near.ravel()
 
     def record(self, cells: NDArray[np.intp] | list[int], blocks: NDArray[np.int16] | int) -> None:
+        cells = np.asarray(cells)
         self.changes += bool((self.blocks[cells] != blocks).any())
         self.blocks[cells] = blocks
-        self.matter[cells] = self.glossary.matter[blocks]
-        for cell in [cell for cell in self.scaffolds if not self.matter[cell] & SOLID]:
-            del self.scaffolds[cell]
+        self.matter[cells] = matter = self.glossary.matter[blocks]
+        kinds, wrong = self.plan[cells], self._wanted[cells] != blocks
+        lacking = self._placed[cells] & wrong
+        np.add.at(self._kinds_lacking, kinds, lacking.astype(np.intp) - self._lacking[cells])
+        self._lacking[cells] = lacking
+        self._blocked[cells] = (kinds > 0) & wrong & (matter & (VACANT | WET) == 0)
+        for cell in self.scaffolds.keys() & cells.tolist() if self.scaffolds else ():
+            if not self.matter[cell] & SOLID:
+                del self.scaffolds[cell]
         for prop, held in list(self.props.items()):
             if self.blocks[held] == self._wanted[held]:
                 del self.props[prop]
@@ -101,32 +112,31 @@ class Yard:
         if (base & ~solid[EDGE_BLOCKS : MARGIN_BLOCKS + 1].any(axis=0)).any():
             self.slabs[MARGIN_BLOCKS] = True
             self._set_stages(self.slabs)
-        laid = self.planned & self._in_slab
+        laid = self.planned & np.repeat(self.slabs, self.up)
         over = (np.roll(laid, self.up) | np.roll(laid, 2 * self.up)) & (self.plan == 0)
         cells = over & (self.matter & (SOLID | WILD) == SOLID | WILD)
         self.plan[cells], self._wanted[cells] = 1, self.glossary.numbers["air"]
+        self._blocked |= cells
 
     def lacking(self) -> Mask:
-        return np.asarray(self._placed & (self.blocks != self._wanted))
+        return self._lacking.copy()
 
     def materials(self) -> Counter[str]:
-        return self.blueprint.materials(self.plan[self.lacking()])
+        return self.blueprint.materials(self._kinds_lacking)
 
     def due(self) -> Counter[str]:
         """The materials of the lowest cells that lack them, the lowest first."""
-        kinds = self.plan[np.flatnonzero(self.lacking())[:_DUE_CELLS]]
-        counts = self.blueprint.materials(kinds)
+        kinds = self.plan[np.flatnonzero(self._lacking)[:_DUE_CELLS]]
+        counts = self.blueprint.materials(np.bincount(kinds))
         firsts = np.sort(np.unique(kinds, return_index=True)[1])
         items = (str(self.blueprint.pieces[kind].item) for kind in kinds[firsts])
         return Counter({item: counts[item] for item in items})
 
     def obstacles(self) -> Mask:
         """What stands where something else should. Water is built into, and not dug."""
-        wrong = (
-            (self.plan > 0) & (self.blocks != self._wanted) & (self.matter & (VACANT | WET) == 0)
-        )
+        wrong = self._blocked.copy()
         wrong[list(self.scaffolds)] = False
-        return np.asarray(wrong)
+        return wrong
 
     def clearing_ticks(self, cells: Mask) -> NDArray[np.float64]:
         """For each quadrant."""
@@ -135,20 +145,14 @@ class Yard:
         return np.asarray(np.bincount(self.quadrant[at], ticks, QUADRANTS), np.float64)
 
     def unfinished(self) -> Mask:
-        return self.lacking() | self.obstacles()
+        return np.asarray(self._lacking | self.obstacles())
 
     def openings(self, bot: int) -> tuple[Mask, Mask]:
         """The unclaimed cells that a bot may now dig, and those that it may fill."""
         digging, filling = self.obstacles(), self.lacking()
         live = self.strikes < MAX_STRIKES
         if self.staged:
-            # Walls could shut in what is to be cleared, so that comes first. A slab shuts in
-            # nothing, and may be the only other step out of a pit.
-            turn = 2 * self._stage + (~digging | self._in_slab)
-            due = (digging | (filling & ~self.attached)) & live
-            last = 2 * int(self._stage[-1]) + 1
-            turns = [turn[due & (self.quadrant == n)].min(initial=last) for n in range(QUADRANTS)]
-            filling &= turn <= np.array(turns)[self.quadrant]
+            filling &= self._in_turn(digging & live, filling & live & ~self.attached)
         filling[list(self.props)] = True
         filling &= ~digging & (self.matter & SOLID == 0)
         for cell, owner in self.scaffolds.items():
@@ -222,11 +226,26 @@ class Yard:
                 queue.extend((cell + step, [*chain, cell]) for step in self.steps.values())
         return []
 
+    def _in_turn(self, digging: Mask, filling: Mask) -> Mask:
+        """The cells of each quadrant that may be filled before the rest of this work is done."""
+        quadrants = self.quadrant[: self.up]
+        # Walls could shut in what is to be cleared, so that comes first. A slab shuts in nothing,
+        # and may be the only other step out of a pit.
+        turns = 2 * self._stage + self.slabs, 2 * self._stage + 1
+        first = np.full(QUADRANTS, turns[1][-1])
+        for cells, turn in zip((digging, filling), turns, strict=True):
+            layers = cells.reshape(-1, self.up)
+            for y in np.flatnonzero(layers.any(axis=1)).tolist():
+                if turn[y] >= first.max():
+                    break
+                found = np.bincount(quadrants[layers[y]], minlength=QUADRANTS) > 0
+                first[found] = np.minimum(first[found], turn[y])
+        return np.asarray(turns[1][:, None] <= first[quadrants]).ravel()
+
     def _set_stages(self, slabs: Mask) -> None:
         """Thin walls rise together, since every block of them stays within reach. A layer with a
         slab in it is a stage by itself, lest it bury unfinished work."""
-        self.slabs, self._in_slab = slabs, np.repeat(slabs, self.up)
-        self._stage = np.repeat(np.cumsum(slabs | np.roll(slabs, 1), dtype=np.int16), self.up)
+        self.slabs, self._stage = slabs, np.cumsum(slabs | np.roll(slabs, 1), dtype=np.int16)
 
     def _spread(self, layer: NDArray[np.int64]) -> NDArray[np.int64]:
         return np.broadcast_to(layer, self.shape).ravel()
