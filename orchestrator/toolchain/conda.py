@@ -4,7 +4,6 @@ import shutil
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
-from filelock import AsyncFileLock
 from structlog.typing import FilteringBoundLogger
 
 from orchestrator.errors import UserError
@@ -15,6 +14,8 @@ async def install_once(folder: Path, install: Callable[[], Awaitable[None]]) -> 
     """Fill a cache folder unless that is done: one process at a time, and afresh after a cut."""
     complete = folder / ".complete"
     if not complete.exists():
+        from filelock import AsyncFileLock
+
         folder.parent.mkdir(parents=True, exist_ok=True)
         async with AsyncFileLock(f"{folder}.lock"):
             if not complete.exists():
