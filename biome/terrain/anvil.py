@@ -24,6 +24,7 @@ _LZ4_STORED = 0x10
 
 # What decompressing and parsing raise when the bytes are not what the format promises.
 MALFORMED = (
+    ArithmeticError,
     AttributeError,
     EOFError,
     LookupError,
@@ -49,13 +50,26 @@ def unreadable(error: OSError) -> SaveError:
     return SaveError(f"Cannot read {error.filename}: {error.strerror}. Make the save readable.")
 
 
+def read_packed(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_NBT_BYTES:
+            raise damaged(path, "it is over 64 MB")
+        return path.read_bytes()
+    except OSError as error:
+        raise unreadable(error) from error
+
+
 class StrictBytes(io.BytesIO):
     """nbtlib reads zeros past the end, so a false length would have it fill the memory."""
 
+    _last = b""
+
     def read(self, size: int | None = -1, /) -> bytes:
         data = io.BytesIO.read(self, size)
-        if len(data) != size:
+        # So would the length of a list of end tags, for which it reads no byte at all.
+        if len(data) != size or (size == 4 and self._last == b"\0" and any(data)):
             raise EOFError
+        self._last = data
         return data
 
 
@@ -145,7 +159,7 @@ class Region:
             external = self.path.with_name(f"c.{chunk_x}.{chunk_z}.mcc")
             if not external.is_file():
                 raise damaged(self.path, f"{chunk} is kept in {external.name}, which is missing")
-            packed = external.read_bytes()
+            packed = read_packed(external)
         try:
             return _UNPACKERS[method](packed)
         except MALFORMED as error:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from biome.terrain.anvil import MALFORMED, SaveError, damaged, inflate, parse_nbt
+from biome.seed import SEEDS
+from biome.terrain.anvil import MALFORMED, SaveError, damaged, inflate, parse_nbt, read_packed
 
 # The game's data versions of 1.18 and 1.20.6.
 OLDEST_VERSION = 2860
@@ -24,7 +25,7 @@ def read_level(folder: Path) -> Level:
     path = folder / "level.dat"
     if not path.is_file():
         raise SaveError(_why_no_level(folder))
-    packed = path.read_bytes()
+    packed = read_packed(path)
     # Bedrock's file is not gzipped: it starts with a version and the length of the rest.
     if (folder / "db").is_dir() or int.from_bytes(packed[4:8], "little") == len(packed) - 8 > 0:
         raise SaveError(f"{folder} is a Bedrock Edition save. {SUPPORTED}")
@@ -53,7 +54,9 @@ def _level(folder: Path, data: Any) -> Level:
             f"{folder} has a custom overworld dimension type. Use a save with the game's own."
         )
     spawn = int(data["SpawnX"]), int(data["SpawnY"]), int(data["SpawnZ"])
-    return Level(int(settings["seed"]), spawn)
+    if (seed := int(settings["seed"])) not in SEEDS or max(map(abs, spawn)) >= 2**31:
+        raise ValueError("a number is too large for its field")
+    return Level(seed, spawn)
 
 
 def _why_no_level(folder: Path) -> str:

@@ -6,8 +6,10 @@ import struct
 from random import Random
 
 import pytest
-from nbtlib import Compound, Int, List, Long, LongArray, String
+from nbtlib import Compound, Double, Int, List, Long, LongArray, String
 
+from biome.seed import SEEDS
+from biome.terrain.level import read_level
 from biome.terrain.saved import SavedTerrain, SaveError
 from tests.biome.terrain.saves import chunk, section, write_save
 
@@ -35,6 +37,9 @@ _TALL = Compound({"minecraft:overworld": Compound(type=String("pack:tall"))})
         ({"enabled_features": List([String("minecraft:update_1_21")])}, "experimental"),
         ({"WorldGenSettings": Compound(seed=Long(1), dimensions=_TALL)}, "custom overworld"),
         ({"WorldGenSettings": Compound()}, "level.dat is damaged"),
+        ({"WorldGenSettings": Compound(seed=Double(1e300))}, "level.dat is damaged"),
+        ({"SpawnX": Double("inf")}, "level.dat is damaged"),
+        ({"SpawnX": Long(2**63 - 1)}, "level.dat is damaged"),
     ],
 )
 def test_unsupported_levels(tmp_path, level, cause):
@@ -106,6 +111,7 @@ def _with_indices(words):
         (chunk(lowest=0), "custom height"),
         (chunk(status="minecraft:noise"), "no fully generated"),
         (chunk()[:-9], "malformed NBT"),
+        (chunk()[:-1] + b"\x09\0\0\0\x7f\xff\xff\xff\0", "malformed NBT"),
         (_with_indices([0] * 255), "malformed NBT"),
         (_with_indices([-1] * 256), "malformed NBT"),
         (b"something else", "not a chunk"),
@@ -146,3 +152,16 @@ def test_random_damage_is_refused_or_harmless(tmp_path):
         except SaveError:
             refused += 1
     assert refused > 150
+
+
+def test_random_damage_to_a_level_is_refused_or_harmless(tmp_path):
+    level = write_save(tmp_path) / "level.dat"
+    sound, rng, refused = gzip.decompress(level.read_bytes()), Random(0), 0
+    for _ in range(100):
+        spoilt = _overwritten(rng.randrange(len(sound)), bytes([rng.randrange(14)]))(sound)
+        level.write_bytes(gzip.compress(spoilt))
+        try:
+            assert read_level(tmp_path).seed in SEEDS
+        except SaveError:
+            refused += 1
+    assert refused > 50
