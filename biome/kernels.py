@@ -8,12 +8,23 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import njit
+from numba.core.caching import FunctionCache
+from numba.core.runtime.nrt import rtsys
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 
 # Wrappers for callers that a function never has would only lengthen the compilation.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INNER_OPTIONS: dict[str, Any] = {**_OPTIONS, "no_cpython_wrapper": True, "forceinline": True}
+
+
+class _LeanCache(FunctionCache):
+    """numba's own first loads its whole compiler, and scipy, which takes half a second."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
 
 
 def kernel(function: _Function) -> _Function:
@@ -23,7 +34,7 @@ def kernel(function: _Function) -> _Function:
     function.__qualname__ += f"_{_sources_checksum(Path(function.__code__.co_filename).parent):x}"
     compiled = njit(**_OPTIONS)(function)
     with suppress(RuntimeError):  # With no folder to write to, each process compiles its own.
-        compiled.enable_caching()
+        compiled._cache = _LeanCache(function)  # type: ignore[no-untyped-call]
     return cast(_Function, compiled)
 
 

@@ -1,11 +1,12 @@
 """From a seed to the Perlin octaves of the six noises, drawn in the game's order."""
 
 import hashlib
-import struct
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from biome.kernels import inner, kernel
 
 # Name, first octave and amplitudes: the five climate noises, then the one that shifts them.
 _NOISES = (
@@ -19,6 +20,7 @@ _NOISES = (
 TEMPERATURE, HUMIDITY, CONTINENTALNESS, EROSION, WEIRDNESS, SHIFT = range(6)
 
 _MASK = 2**64 - 1
+_State = NDArray[np.uint64]
 
 
 class Octaves(NamedTuple):
@@ -31,37 +33,40 @@ class Octaves(NamedTuple):
     permutation: NDArray[np.uint8]
 
 
-class _Xoroshiro:
-    """xoroshiro128++."""
-
-    def __init__(self, low: int, high: int) -> None:
-        self._low, self._high = low, high
-
-    def word(self) -> int:
-        low, high = self._low, self._high
-        total = (low + high) & _MASK
-        high ^= low
-        self._low = ((low << 49 | low >> 15) ^ high ^ high << 21) & _MASK
-        self._high = (high << 28 | high >> 36) & _MASK
-        return ((total << 17 | total >> 47) + low) & _MASK
-
-    def double(self) -> float:
-        return (self.word() >> 11) / 2**53
-
-    def below(self, bound: int) -> int:
-        """Lemire's method, which draws again to stay unbiased."""
-        while True:
-            product = (self.word() & 0xFFFFFFFF) * bound
-            if product & 0xFFFFFFFF >= 2**32 % bound:
-                return product >> 32
-
-    def fork(self) -> tuple[int, int]:
-        return self.word(), self.word()
+@inner
+def _rotated(word: np.uint64, bits: int) -> np.uint64:
+    return word << np.uint64(bits) | word >> np.uint64(64 - bits)
 
 
-def _child(fork: tuple[int, int], name: str) -> _Xoroshiro:
-    low, high = struct.unpack(">QQ", hashlib.md5(name.encode(), usedforsecurity=False).digest())
-    return _Xoroshiro(fork[0] ^ low, fork[1] ^ high)
+@kernel
+def _draw(state: _State) -> np.uint64:
+    """The next word of xoroshiro128++."""
+    low, high = state[0], state[1]
+    mixed = low ^ high
+    state[0], state[1] = _rotated(low, 49) ^ mixed ^ mixed << np.uint64(21), _rotated(mixed, 28)
+    return np.uint64(_rotated(low + high, 17) + low)
+
+
+@kernel
+def _shuffle(order: NDArray[np.uint8], state: _State) -> None:
+    """Each place is drawn by Lemire's method, which draws again to stay unbiased."""
+    here = 0
+    while here < len(order):
+        bound = len(order) - here
+        product = (np.int64(_draw(state)) & 0xFFFFFFFF) * bound
+        if product & 0xFFFFFFFF >= 2**32 % bound:
+            there = here + (product >> 32)
+            order[here], order[there] = order[there], order[here]
+            here += 1
+
+
+def _fork(state: _State) -> _State:
+    return np.array([_draw(state), _draw(state)], np.uint64)
+
+
+def _child(fork: _State, name: str) -> _State:
+    digest = hashlib.md5(name.encode(), usedforsecurity=False).digest()
+    return fork ^ np.frombuffer(digest, ">u8").astype(np.uint64)
 
 
 def _split_mix(word: int) -> int:
@@ -71,17 +76,9 @@ def _split_mix(word: int) -> int:
     return word ^ word >> 31
 
 
-def _shuffled(random: _Xoroshiro) -> list[int]:
-    order = list(range(256))
-    for here in range(256):
-        there = here + random.below(256 - here)
-        order[here], order[there] = order[there], order[here]
-    return order
-
-
 def draw_octaves(seed: int) -> Octaves:
     state = seed ^ 0x6A09E667F3BCC909
-    root = _Xoroshiro(_split_mix(state), _split_mix(state + 0x9E3779B97F4A7C15)).fork()
+    root = _fork(np.array([_split_mix(state), _split_mix(state + 0x9E3779B97F4A7C15)], np.uint64))
     rows = []
     for noise, (name, first, amplitudes) in enumerate(_NOISES):
         parent = _child(root, f"minecraft:{name}")
@@ -89,11 +86,12 @@ def draw_octaves(seed: int) -> Octaves:
         span, count = used[-1] - used[0] + 1, len(amplitudes)
         scale = 5 / 3 * span / (span + 1) / (2**count - 1)
         for stretch in (1, 337 / 331):
-            stack = parent.fork()
+            stack = _fork(parent)
             for index in used:
                 random = _child(stack, f"octave_{first + index}")
-                origin = [random.double() * 256 for _ in "xyz"]
+                origin = [(int(_draw(random)) >> 11) / 2**53 * 256 for _ in "xyz"]
+                _shuffle(order := np.arange(256, dtype=np.uint8), random)
                 frequency = 2.0 ** (first + index) * stretch
                 weight = amplitudes[index] * 2 ** (count - 1 - index) * scale
-                rows.append((noise, frequency, weight, origin, bytearray(_shuffled(random))))
+                rows.append((noise, frequency, weight, origin, order))
     return Octaves(*(np.array(column) for column in zip(*rows, strict=True)))

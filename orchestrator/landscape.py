@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from biome.atlas import CELL_BLOCKS, UNKNOWN, Atlas
 from biome.columns import Terrain
@@ -43,8 +44,6 @@ class Landscape:
 
     def dry_land(self) -> Point:
         """The dry land nearest the centre, where bots start outside the benchmark."""
-        from scipy.ndimage import binary_erosion
-
         x, z = self.nearest_inside(*self.centre)
         for radius in _SEARCH_RADII_CELLS:
             left, top = x // CELL_BLOCKS - radius, z // CELL_BLOCKS - radius
@@ -53,12 +52,18 @@ class Landscape:
             if (high := dry & (self.atlas.heights(*window) > _SEA_LEVEL)).any():
                 dry = high
             # Heights are approximate, so keep away from the shore.
-            if len(cells := np.argwhere(binary_erosion(dry, iterations=2))):
+            if len(cells := np.argwhere(_eroded(_eroded(dry)))):
                 row, column = map(int, cells[np.argmin(((cells - radius) ** 2).sum(axis=1))])
                 if (row, column) == (radius, radius):
                     break
                 return self.nearest_inside((left + column) * CELL_BLOCKS, (top + row) * CELL_BLOCKS)
         return x, z
+
+
+def _eroded(cells: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Those with all four neighbours. scipy has this, but takes a third of a second to load."""
+    framed = np.pad(cells, 1)
+    return cells & framed[:-2, 1:-1] & framed[2:, 1:-1] & framed[1:-1, :-2] & framed[1:-1, 2:]
 
 
 def open_landscape(seed: int, save: Path | None = None) -> Landscape:

@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage
 
 from biome.atlas import CELL_BLOCKS
 from policies.compass import DIRECTIONS, toward, wedges
@@ -56,9 +55,15 @@ class FrontierClosest(_Frontier):
 class FrontierCluster(_Frontier):
     """Toward the nearest centroid of a 4-connected novel region of three cells or more."""
 
+    def __init__(self, briefing: Briefing) -> None:
+        from scipy.ndimage import label
+
+        super().__init__(briefing)
+        self._label = label
+
     def act(self, observation: Observation) -> Hop:
         radius = self.settings.frontier_radius
-        labels, _ = ndimage.label(novel_cells(observation.window(radius), observation.visited))
+        labels, _ = self._label(novel_cells(observation.window(radius), observation.visited))
         rows, columns = np.nonzero(labels)
         regions = labels[rows, columns]
         sizes = np.bincount(regions)

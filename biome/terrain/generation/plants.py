@@ -66,11 +66,12 @@ def grow_flora() -> Flora:
     rng = Random(0)
     shapes = [make(rng) for make in SHAPES.values() for _ in range(_VARIANTS)]
     counts = [[land.plants.get(name, 0) for name in SHAPES] for land in LANDSCAPES]
+    parts = (number for s in shapes for at, state in s.items() for number in (*at, NUMBERS[state]))
     return Flora(
         np.cumsum(counts, axis=1) / 256,
         np.array([_HABITATS.get(name, _LAND) for name in SHAPES]),
         np.cumsum([0, *map(len, shapes)]),
-        np.array([(*at, NUMBERS[state]) for s in shapes for at, state in s.items()], np.int8),
+        np.fromiter(parts, np.int8).reshape(-1, 4),
         np.array([_rank(state) for state in STATES], np.uint8),
     )
 

@@ -5,7 +5,7 @@ A shape maps (x, y, z), from the first block above the ground, to a block state.
 
 import math
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from random import Random
 
@@ -17,10 +17,15 @@ Shape = dict[tuple[int, int, int], str]
 _SIDES = {(1, 0): "west", (-1, 0): "east", (0, 1): "north", (0, -1): "south"}
 
 
+@cache
+def _within(x: float, z: float, radius: float) -> list[tuple[int, int]]:
+    square = product(range(-MARGIN, MARGIN + 1), repeat=2)
+    return [(i, j) for i, j in square if (i - x) ** 2 + (j - z) ** 2 <= radius**2]
+
+
 def _disc(shape: Shape, state: str, x: float, y: int, z: float, radius: float) -> None:
-    for i, j in product(range(-MARGIN, MARGIN + 1), repeat=2):
-        if (i - x) ** 2 + (j - z) ** 2 <= radius**2:
-            shape.setdefault((i, y, j), state)
+    for i, j in _within(x, z, radius):
+        shape.setdefault((i, y, j), state)
 
 
 def _crown(shape: Shape, wood: str, x: float, y: int, z: float, *radii: float) -> None:
