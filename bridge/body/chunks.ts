@@ -7,8 +7,6 @@ export const AIR = 0
 const WRAP_BITS = 7
 const WRAP_MASK = (1 << WRAP_BITS) - 1
 
-const NO_CHUNK = 1 << 29
-
 function slotOf(chunkX: number, chunkZ: number): number {
   return ((chunkZ & WRAP_MASK) << WRAP_BITS) | (chunkX & WRAP_MASK)
 }
@@ -21,11 +19,6 @@ export class Chunks implements BlockGrid {
   count = 0
   #format: ColumnFormat = { sections: 0, headerBytes: 0, countsLongs: false }
   readonly #columns = new Array<Column | undefined>(1 << (2 * WRAP_BITS)).fill(undefined)
-  // Physics and scans read a section many times in a row. `#lastX` is `NO_CHUNK` when none is kept.
-  #last: Uint16Array = new Uint16Array(0)
-  #lastX = NO_CHUNK
-  #lastY = 0
-  #lastZ = 0
 
   /** Forget everything, as on entering another dimension. */
   reset(minY: number, format: ColumnFormat): void {
@@ -34,21 +27,18 @@ export class Chunks implements BlockGrid {
     this.#format = format
     this.#columns.fill(undefined)
     this.count = 0
-    this.#lastX = NO_CHUNK
   }
 
   load(chunkX: number, chunkZ: number, bytes: Buffer): void {
     const slot = slotOf(chunkX, chunkZ)
     if (!this.#columns[slot]) this.count++
     this.#columns[slot] = new Column(chunkX, chunkZ, bytes, this.#format)
-    this.#lastX = NO_CHUNK
   }
 
   unload(chunkX: number, chunkZ: number): void {
     const column = this.#column(chunkX, chunkZ)
     if (!column) return
     column.release()
-    this.#lastX = NO_CHUNK
     this.#columns[slotOf(chunkX, chunkZ)] = undefined
     this.count--
   }
@@ -64,8 +54,10 @@ export class Chunks implements BlockGrid {
   }
 
   stateAt(x: number, y: number, z: number): number {
-    const kept = x >> 4 === this.#lastX && y >> 4 === this.#lastY && z >> 4 === this.#lastZ
-    return kept ? this.#last[blockIndex(x, y, z)] : this.#stateElsewhere(x, y, z)
+    const column = this.#column(x >> 4, z >> 4)
+    if (column === undefined) return UNLOADED
+    if (y < this.minY || y >= this.endY) return AIR
+    return column.blocks((y - this.minY) >> 4)[blockIndex(x, y, z)]
   }
 
   /** The states of the section that holds `y`, by `y << 8 | z << 4 | x`. Only to be read, at once. */
@@ -81,7 +73,6 @@ export class Chunks implements BlockGrid {
   setState(x: number, y: number, z: number, state: number): void {
     if (y < this.minY || y >= this.endY) return
     this.#column(x >> 4, z >> 4)?.setBlock((y - this.minY) >> 4, blockIndex(x, y, z), state)
-    this.#lastX = NO_CHUNK
   }
 
   /** The server's id of the biome at a block, if it has sent that block. */
@@ -89,17 +80,6 @@ export class Chunks implements BlockGrid {
     if (y < this.minY || y >= this.endY) return undefined
     const cells = this.#column(x >> 4, z >> 4)?.biomes((y - this.minY) >> 4)
     return cells?.[((y & 12) << 2) | (z & 12) | ((x & 12) >> 2)]
-  }
-
-  #stateElsewhere(x: number, y: number, z: number): number {
-    const column = this.#column(x >> 4, z >> 4)
-    if (column === undefined) return UNLOADED
-    if (y < this.minY || y >= this.endY) return AIR
-    this.#last = column.blocks((y - this.minY) >> 4)
-    this.#lastX = x >> 4
-    this.#lastY = y >> 4
-    this.#lastZ = z >> 4
-    return this.#last[blockIndex(x, y, z)]
   }
 
   #column(chunkX: number, chunkZ: number): Column | undefined {

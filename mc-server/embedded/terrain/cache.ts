@@ -3,7 +3,8 @@ import type { Chunk, Columns, GetColumns } from '../messages.ts'
 import { Column } from './column.ts'
 import { parseState } from './registry.ts'
 
-const CACHE_BYTES = 32 * 1024 * 1024
+/** Bots on one seed take much the same ways, and this holds more than one whole way. */
+const CACHE_BYTES = 96 * 1024 * 1024
 /** What an entry costs beside its packet. */
 const ENTRY_BYTES = 2048
 const BATCH_COLUMNS = 64
@@ -23,9 +24,11 @@ export class ColumnCache {
   readonly #kept = new Map<string, Found>()
   readonly #coming = new Map<string, Promise<Found>>()
   readonly #stateIds = new Map<string, number>()
+  readonly #limitBytes: number
   #bytes = 0
 
-  constructor(getColumns: (request: GetColumns) => Promise<Columns>) {
+  constructor(getColumns: (request: GetColumns) => Promise<Columns>, limitBytes = CACHE_BYTES) {
+    this.#limitBytes = limitBytes
     this.#getColumns = getColumns
   }
 
@@ -87,12 +90,12 @@ export class ColumnCache {
   #keep(key: string, column: Found): void {
     this.#kept.set(key, column)
     this.#bytes += bytesOf(column)
-    if (this.#bytes <= CACHE_BYTES) return
+    if (this.#bytes <= this.#limitBytes) return
     // Evicting many at a time spares a walk over the map's deleted entries for each one.
     for (const [oldKey, old] of this.#kept) {
       this.#kept.delete(oldKey)
       this.#bytes -= bytesOf(old)
-      if (this.#bytes < 0.95 * CACHE_BYTES) break
+      if (this.#bytes < 0.95 * this.#limitBytes) break
     }
   }
 }

@@ -119,17 +119,17 @@ test('terrain that fails ends the connections of its world, with the cause', asy
 })
 
 test('the cache levels off', async () => {
-  const cache = new ColumnCache(async ({ chunks }) => flat(chunks))
+  const cache = new ColumnCache(async ({ chunks }) => flat(chunks), 2 ** 25 / 10)
   const sizes = []
   for (let x = 0; x < 3; x++) {
     await cache.fetch(
       { name: 'flat', biomeIds: [0] },
-      Array.from({ length: 8000 }, (_, z) => [x, z]),
+      Array.from({ length: 800 }, (_, z) => [x, z]),
     )
     sizes.push(cache.size)
   }
   assert.ok(
-    sizes.every((size) => size > 5000 && size < 8000),
+    sizes.every((size) => size > 500 && size < 800),
     String(sizes),
   )
 })
