@@ -67,7 +67,7 @@ def step_seconds(pace: float, start: float, end: float, blocks: float, relief: R
     """One step from the level `start` to the level `end`, at the mean pace of its ends."""
     up, down, steep, shore = relief
     rise = end - start
-    seconds = pace * blocks + max(up * rise, -down * rise) + steep * rise * rise / blocks
+    seconds = pace * blocks + max(up * rise, -down * rise) + steep / blocks * rise * rise
     return seconds + shore * ((start > WATER_LEVEL) != (end > WATER_LEVEL))
 
 

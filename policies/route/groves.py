@@ -44,7 +44,7 @@ def errand_and_tour(
     grove = groves[origins[chart.frame.node_at(tour.points[0])]]
     if grove == 0:
         return Tour.standing_at(ashore.here), tour
-    return Tour.ending_at(grove - 1, walks, ashore.frame), tour
+    return Tour.ending_at(grove - 1, [walks], ashore.frame), tour
 
 
 def _is_wooded(atlas: Atlas, points: Points) -> NDArray[np.bool_]:

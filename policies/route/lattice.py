@@ -12,10 +12,11 @@ from policies.route.frame import Frame, Points, blocks_between
 from policies.route.setbacks import Setbacks
 from policies.travel import Floats, Ground, Relief, TravelModel, step_seconds
 
-MOVES = np.array(
-    [(dx, dz) for dz in range(-2, 3) for dx in range(-2, 3) if math.gcd(dx, dz) == 1], np.int64
-)
-"""A king's and a knight's moves, which make a path at most 3% longer than a straight line."""
+_NEAR = [(dx, dz) for dz in range(-2, 3) for dx in range(-2, 3) if math.gcd(dx, dz) == 1]
+MOVES = np.array(sorted(_NEAR, key=lambda move: math.atan2(*move)), np.int64)
+"""A king's and a knight's moves, in order round the compass. They make a path at most 3% longer
+than a straight line."""
+_BERTH_CELLS = 2
 _BAND_CELLS = 1 << 19
 _MOST_BIOMES_PER_NODE = 8
 
@@ -36,10 +37,21 @@ class Lattice:
         """The time from a point to each node round it that has a way on."""
         frame = self.frame
         nodes = np.flatnonzero(frame.corridor(point[None], frame.spacing_blocks))
-        paces = self.move_s[nodes].min(axis=1) / frame.spacing_blocks
-        nodes, paces = nodes[np.isfinite(paces)], paces[np.isfinite(paces)]
-        seconds = blocks_between(frame.points(nodes), point) * paces
-        return dict(zip(nodes.tolist(), seconds.tolist(), strict=True))
+        seconds = self._seconds_to(nodes, point)
+        has_way = np.isfinite(seconds)
+        return dict(zip(nodes[has_way].tolist(), seconds[has_way].tolist(), strict=True))
+
+    def nearest(self, points: Points) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+        """Each point's node, and the time to it, which is infinite if it has no way on."""
+        frame = self.frame
+        squares = frame.squares(points).clip(0, (frame.width - 1, frame.height - 1))
+        nodes = squares @ (1, frame.width)
+        return nodes, self._seconds_to(nodes, points)
+
+    def _seconds_to(self, nodes: NDArray[np.int64], points: Points) -> NDArray[np.float64]:
+        paces = self.move_s[nodes].min(axis=1) / self.frame.spacing_blocks
+        blocks = np.maximum(blocks_between(self.frame.points(nodes), points), 1e-9)
+        return np.asarray(blocks * paces)
 
 
 @dataclass(frozen=True)
@@ -54,7 +66,12 @@ class Surveyor:
         """The biomes that are to be had in a window, and its ground."""
         biomes = self.atlas.surface(*window).copy()
         ground = self.model.ground(biomes, self.atlas.heights(*window))
-        ground.paces[biomes == UNKNOWN] = np.inf
+        if (is_blank := biomes == UNKNOWN).any():
+            from scipy.ndimage import maximum_filter
+
+            # A bot cuts corners, so its way keeps clear of the world's end where it can.
+            ground.paces[maximum_filter(is_blank, 2 * _BERTH_CELLS + 1)] *= 2
+            ground.paces[is_blank] = np.inf
         self.setbacks.mark(window[0], window[1], biomes, ground.paces)
         return biomes, ground
 
@@ -84,21 +101,26 @@ def _time_moves(
 ) -> None:
     """A move between nodes is the same move between cells, `stride` times over."""
     height, width = paces.shape[0] // stride, paces.shape[1] // stride
-    for move in range(len(MOVES)):
-        dx, dz = MOVES[move, 0], MOVES[move, 1]
-        blocks = math.sqrt(dx * dx + dz * dz) * CELL_BLOCKS
-        for row in range(len(move_s) // width):
+    for row in range(len(move_s) // width):
+        for move in range(len(MOVES)):
+            dx, dz = MOVES[move, 0], MOVES[move, 1]
+            blocks = math.sqrt(dx * dx + dz * dz) * CELL_BLOCKS
+            first, last = max(0, -dx), min(width, width - dx)
+            if not 0 <= first_row + row + dz < height:
+                last = first
             for column in range(width):
-                seconds = np.inf
-                if 0 <= column + dx < width and 0 <= first_row + row + dz < height:
-                    seconds = 0.0
-                    x, z = column * stride + stride // 2, (first_row + row) * stride + stride // 2
-                    for _ in range(stride):
-                        pace = (paces[z, x] + paces[z + dz, x + dx]) / 2
-                        start, end = levels[z, x], levels[z + dz, x + dx]
-                        seconds += step_seconds(pace, start, end, blocks, relief)
-                        x, z = x + dx, z + dz
-                move_s[row * width + column, move] = seconds
+                move_s[row * width + column, move] = 0 if first <= column < last else np.inf
+            for step in range(stride if first < last else 0):
+                z = (first_row + row) * stride + stride // 2 + step * dz
+                near_paces, far_paces = paces[z], paces[z + dz]
+                starts, ends = levels[z], levels[z + dz]
+                for column in range(first, last):
+                    x = column * stride + stride // 2 + step * dx
+                    # Unsigned indices skip a sign test.
+                    near, far = np.uint32(x), np.uint32(x + dx)
+                    pace = (near_paces[near] + far_paces[far]) / 2
+                    seconds = step_seconds(pace, starts[near], ends[far], blocks, relief)
+                    move_s[np.uint32(row * width + column), move] += seconds
 
 
 @kernel
@@ -111,19 +133,24 @@ def _list_biomes(
     detour_s: Floats,
 ) -> None:
     width, middle = surface.shape[1] // stride, stride // 2
+    blocks = np.empty((stride, stride), np.float32)
+    for z in range(stride):
+        for x in range(stride):
+            blocks[z, x] = math.sqrt((x - middle) ** 2 + (z - middle) ** 2) * CELL_BLOCKS
     for node in range(len(biomes)):
         top, left = (first_row + node // width) * stride, node % width * stride
+        biome, least_s = np.uint8(UNKNOWN), np.float32(np.inf)
         for z in range(stride):
             for x in range(stride):
-                biome = surface[top + z, left + x]
-                if biome == UNKNOWN:
+                cell = np.uint32(top + z), np.uint32(left + x)
+                seconds = blocks[z, x] * paces[cell]
+                # Most cells are of the biome before them, and no nearer.
+                if surface[cell] == biome and seconds >= least_s:
                     continue
-                blocks = math.sqrt((x - middle) ** 2 + (z - middle) ** 2) * CELL_BLOCKS
-                seconds = blocks * paces[top + z, left + x]
-                for slot in range(biomes.shape[1]):
-                    if biomes[node, slot] == biome:
-                        detour_s[node, slot] = min(detour_s[node, slot], seconds)
-                        break
+                biome = surface[cell]
+                for slot in range(biomes.shape[1] * (biome != UNKNOWN)):
                     if biomes[node, slot] == UNKNOWN:
                         biomes[node, slot], detour_s[node, slot] = biome, seconds
+                    if biomes[node, slot] == biome:
+                        least_s = detour_s[node, slot] = min(detour_s[node, slot], seconds)
                         break

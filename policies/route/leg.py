@@ -22,7 +22,7 @@ WORTH_A_WAYPOINT_S = 1.0
 """The runner finds its own way, so a bend that saves less than this is left to it."""
 OFF_COURSE_S_PER_BLOCK = 0.4
 STRAY_CELLS = 3
-_EXACT = Effort(labels_per_node=LOOK_GAINS, slack_s=np.inf)
+_EXACT = Effort(labels_per_node=LOOK_GAINS, slack_s=np.inf, turn=2)
 _NO_PRICES = np.zeros(UNKNOWN, np.float32)
 
 
@@ -45,11 +45,11 @@ def plan_leg(surveyor: Surveyor, here: Points, tour: Tour) -> Leg | None:
     rounds = search(lattice, is_open, lattice.starts(here), wanted, _NO_PRICES, np.inf, _EXACT)
     if len(rounds) < (2 if wanted else 1):
         return None
-    last, labels = rounds[-1], np.concatenate(rounds)
+    last = rounds[-1]
     aside_blocks = blocks_between(frame.points(last["node"]), path[-1])
     aside_s = aside_blocks * OFF_COURSE_S_PER_BLOCK * (len(part.points) < len(tour.points))
     costs = last["seconds"] + aside_s if wanted else aside_blocks
-    walk = Tour.ending_at(len(labels) - len(last) + int(costs.argmin()), labels, frame)
+    walk = Tour.ending_at(int(costs.argmin()), rounds, frame)
     biomes, ground = surveyor.cells(*frame.window)
     cells = _Cells(frame, biomes, ground, surveyor.model.relief)
     if not wanted:

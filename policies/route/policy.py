@@ -9,7 +9,7 @@ from biome.names import NAMES
 from biome.terrain.flat import FlatTerrain
 from policies.compass import DIRECTIONS
 from policies.protocol import TICKS_PER_S, Action, Briefing, Hop, Observation, Policy, Waypoints
-from policies.route.chart import LONGEST_LOOK_S, OVERRUN, Chart, count_in_budget
+from policies.route.chart import LONGEST_LOOK_S, OVERRUN, SKETCH, Chart, count_in_budget
 from policies.route.frame import Points, blocks_between
 from policies.route.groves import errand_and_tour
 from policies.route.lattice import Surveyor
@@ -22,11 +22,14 @@ REPLAN_SHARE = 0.4
 REPLAN_SETBACKS = 3
 TRUSTED_S = 100.0
 """The model's speed counts for as much as this much of the bot's own travel."""
+OPTIMISM = 1.06
+"""The pace that is assumed at first, since later tours, on finer charts, beat the first."""
 INSIDE_CELL_BLOCKS = 1.5
 AT_GOAL_BLOCKS = 20
 NO_PROGRESS_BLOCKS = 8
 TRIES_ON_THE_SPOT = 4
 WORTH_A_BOAT_BIOMES = 0.25
+PLAINLY_BETTER_BIOMES = 1.5
 
 
 class Route(Policy):
@@ -50,7 +53,7 @@ class Route(Policy):
         self._replan_tick = 0.0
         self._setbacks_on_tour = 0
         self._under_way: tuple[Leg, Observation] | None = None
-        self._planned_s = self._taken_s = TRUSTED_S
+        self._planned_s, self._taken_s = TRUSTED_S * OPTIMISM, TRUSTED_S
         self._spot = np.full(2, np.inf)
         self._tries_on_spot = 0
 
@@ -125,13 +128,8 @@ class Route(Policy):
         is_due = now.tick >= self._replan_tick or self._setbacks_on_tour >= REPLAN_SETBACKS
         if not is_due and (leg := self._follow(now, paced_s)):
             return leg
-        here = _place(now)
-        chart = Chart(self._surveyor, here, paced_s)
-        trail = np.concatenate((now.trail[:, (1, 3)], here[None]))
-        self._tour = chart.best_tour(now.visited, self._tour) or chart.ramble(trail)
-        self._boat_tour = None
-        if now.boat == "none":
-            self._weigh_a_boat(chart, now)
+        # The search is not exact, and may not find again what it found before.
+        self._plan_tour(now, paced_s, may_keep=is_due and not self._setbacks_on_tour)
         self._replan_tick = now.tick + min(left_s, LONGEST_LOOK_S) * REPLAN_SHARE * TICKS_PER_S
         self._setbacks_on_tour = 0
         if self._first is None:
@@ -144,12 +142,29 @@ class Route(Policy):
                 self._surveyor.setbacks.missed(self._tour.gained[stop], self._tour.points[stop])
         return leg
 
-    def _weigh_a_boat(self, chart: Chart, now: Observation) -> None:
-        """Go for wood, if the tour by boat that follows beats the tour on foot."""
-        if found := errand_and_tour(chart, self._afloat, now.visited, self._barren):
-            on_foot_gains = self._tour.expected_gains(chart.deadline_s) if self._tour else 0
-            if found[1].expected_gains(chart.deadline_s) >= on_foot_gains + WORTH_A_BOAT_BIOMES:
-                self._tour, self._boat_tour = found
+    def _plan_tour(self, now: Observation, left_s: float, *, may_keep: bool) -> None:
+        """Go for wood, if the tour by boat that follows beats the tour as the bot is."""
+        here, earlier, errand = _place(now), self._tour, None
+
+        def gains(tour: Tour | None) -> float:
+            return tour.expected_gains(min(left_s, LONGEST_LOOK_S)) if tour else 0
+
+        if now.boat == "none":
+            sketch = Chart(self._surveyor, here, left_s, SKETCH)
+            errand = errand_and_tour(sketch, self._afloat, now.visited, self._barren)
+            to_beat = gains(sketch.best_tour(now.visited, earlier)) if errand else math.inf
+            if errand and gains(errand[1]) >= to_beat + PLAINLY_BETTER_BIOMES:
+                self._tour, self._boat_tour = errand
+                return
+        chart = Chart(self._surveyor, here, left_s)
+        tour = chart.best_tour(now.visited, earlier)
+        if may_keep and earlier and tour:
+            tour = max(tour, earlier.from_now(), key=gains)
+        if errand and gains(errand[1]) >= gains(tour) + WORTH_A_BOAT_BIOMES:
+            self._tour, self._boat_tour = errand
+        else:
+            trail = np.concatenate((now.trail[:, (1, 3)], here[None]))
+            self._tour, self._boat_tour = tour or chart.ramble(trail), None
 
     def _follow(self, now: Observation, left_s: float) -> Leg | None:
         """The next leg of the tour, unless that is over or no longer holds."""

@@ -25,20 +25,28 @@ _LABEL = np.dtype(
         ("seconds", np.float32),
         ("worth_s", np.float32),
         ("gained", np.uint8),
+        ("last_move", np.uint8),
     ],
     align=True,
 )
 _BUCKETS = 4096
+_MOVE_COUNT = len(MOVES)
+ANY_TURN = _MOVE_COUNT // 2
+_AT_REST = 255
+"""The last move of a label that has just started or gained, and may go on in any direction."""
 
 Labels = NDArray[np.void]
-"""Records of `_LABEL`. `parent` is an index, or -1; `gained` is a biome, or `UNKNOWN`."""
-Ints = NDArray[np.int32]
+"""Records of `_LABEL`. `gained` is a biome, or `UNKNOWN`. `parent` is -1 at the start, and else an
+index into the same round or, after a gain, into the round before."""
 
 
 class Effort(NamedTuple):
     labels_per_node: int
     slack_s: float
-    """A round ends so long after its first gain."""
+    """A round ends so long after its first gain, and keeps ever fewer labels a node till then."""
+    turn: int
+    """A walk's next move is at most so many places from its last in `MOVES`, since a quickest way
+    seldom turns sharply. It does round a blank, so there any move will do."""
 
 
 def search(
@@ -50,7 +58,7 @@ def search(
     horizon_s: float,
     effort: Effort,
 ) -> list[Labels]:
-    """The labels of each round. Parents are indices into all of the rounds put end to end.
+    """The labels of each round.
 
     `starts` gives the time to each first node. `wanted` has a bit per biome. Only the first gain
     may lie beyond `horizon_s`, so that there is somewhere to go until the very end.
@@ -58,68 +66,74 @@ def search(
     steps = MOVES @ (1, lattice.frame.width)
     # No move stays within a bucket, so the order inside one does not matter.
     bucket_s = float(lattice.move_s.min())
-    slots = np.empty(len(is_open) * effort.labels_per_node, _LABEL)
+    slot_ends = np.cumsum(is_open, dtype=np.int32) * np.int32(effort.labels_per_node)
+    slots = np.empty(slot_ends[-1], _LABEL)
     cutoffs = np.where(is_open, np.float32(np.inf), np.float32(-np.inf))
     openers = np.array(
-        [(wanted, node, -1, seconds, 0, UNKNOWN) for node, seconds in starts.items()], _LABEL
+        [(wanted, node, -1, seconds, 0, UNKNOWN, _AT_REST) for node, seconds in starts.items()],
+        _LABEL,
     )
     rounds: list[Labels] = []
-    count = 0
     while len(openers):
         # Near the horizon there is no time left to profit from what is still wanted.
         weight = max(0.0, 1 - float(openers["seconds"].min()) / horizon_s) ** 0.5
         limit_s = float(horizon_s) if rounds else np.inf
-        order, opened = _spread(
-            openers, slots, count, lattice.move_s, steps, cutoffs.copy(), lattice.biomes,
-            lattice.detour_s, weight, bucket_s, float(effort.slack_s), limit_s,
+        labels = np.empty_like(slots)
+        count, gains = _spread(
+            openers, labels, slots, slot_ends, cutoffs.copy(), lattice.move_s, steps,
+            lattice.biomes, lattice.detour_s, weight, bucket_s, limit_s,
+            effort.labels_per_node, float(effort.slack_s), effort.turn,
         )  # fmt: skip
-        rounds.append(slots.take(order))
-        openers = np.empty(opened, _LABEL)
-        _gain(rounds[-1], count, lattice.biomes, lattice.detour_s, prices_s, openers)
-        count += len(order)
-        if len(rounds) > 1:
-            openers = openers[openers["seconds"] <= horizon_s]
+        labels.resize(count, refcheck=False)
+        rounds.append(labels)
+        openers = np.empty(gains, _LABEL)
+        in_time = _gain(labels, lattice.biomes, lattice.detour_s, prices_s, limit_s, openers)
+        openers = openers[:in_time]
     return rounds
 
 
 @kernel
 def _spread(
     openers: Labels,
+    labels: Labels,
     slots: Labels,
-    first_index: int,
+    slot_ends: NDArray[np.int32],
+    cutoffs: Floats,
     move_s: Floats,
     steps: NDArray[np.int64],
-    cutoffs: Floats,
     biomes: NDArray[np.uint8],
     detour_s: Floats,
     weight: float,
     bucket_s: float,
-    slack_s: float,
     limit_s: float,
-) -> tuple[Ints, int]:
-    """One round. Returns the slots in the order that they were settled, and their number of gains.
+    per_node: int,
+    slack_s: float,
+    turn: int,
+) -> tuple[int, int]:
+    """One round. Fills `labels` as they are settled, and returns their number and that of gains.
 
-    A node takes only labels that rank below its cutoff.
+    A node takes only labels that rank below its cutoff, into the slots before its `slot_ends`.
 
     The queue is a row of buckets, each a circular doubly linked list of slots. The list's head
-    comes after the slots in `after` and `before`.
+    comes after the slots in `after` and `before`. Unsigned indices skip a sign test.
     """
     size = len(slots)
-    per_node = size // len(cutoffs)
     ranks = np.full(size, np.inf, np.float32)
-    after = np.arange(size + _BUCKETS, dtype=np.int32)
+    after = np.arange(size + _BUCKETS, dtype=np.uint32)
     before = after.copy()
-    order = np.empty(size, np.int32)
     lowest = np.inf
     for index in range(len(openers)):
         lowest = min(lowest, openers[index]["seconds"] - weight * openers[index]["worth_s"])
     settled = gains = opened = bucket = 0
-    last_bucket = _BUCKETS - 1
-    while bucket <= last_bucket:
-        if opened < len(openers):
+    last_bucket, buckets_per_s = np.inf, 1 / bucket_s
+    slack_buckets = min(slack_s * buckets_per_s, 2.0**30)
+    counts = np.zeros(len(cutoffs), np.uint8)
+    while bucket < _BUCKETS and bucket <= last_bucket:
+        is_opening = opened < len(openers)
+        if is_opening:
             label = openers[opened]
             opened += 1
-            parent, gained, moves = label["parent"], label["gained"], -1
+            parent, gained, first_move, moves = label["parent"], label["gained"], 0, 1
         else:
             slot = after[size + bucket]
             if slot == size + bucket:
@@ -127,9 +141,17 @@ def _spread(
                 continue
             after[size + bucket], before[after[slot]] = after[slot], size + bucket
             ranks[slot] = -np.inf
-            order[settled] = slot
-            label = slots[slot]
-            parent, gained, moves = first_index + settled, UNKNOWN, len(steps)
+            label = labels[settled] = slots[slot]
+            here = np.uint32(label["node"])
+            if counts[here] > per_node * ((last_bucket - bucket) / slack_buckets) ** 2:
+                cutoffs[here] = -np.inf
+                continue
+            counts[here] += 1
+            parent, gained, first_move = settled, UNKNOWN, label["last_move"] - turn
+            is_free = label["last_move"] == _AT_REST
+            for each in range(_MOVE_COUNT):
+                is_free |= move_s[here, each] == np.inf
+            moves = _MOVE_COUNT if is_free else min(2 * turn + 1, _MOVE_COUNT)
             settled += 1
             for place in range(biomes.shape[1]):
                 biome = biomes[label["node"], place]
@@ -139,54 +161,59 @@ def _spread(
                     gains += 1
                     # A walk that stands in the biome goes on in the next round only.
                     moves *= detour_s[label["node"], place] > 0
-                    last_bucket = int(min(last_bucket, bucket + slack_s / bucket_s))
+                    last_bucket = min(last_bucket, bucket + slack_buckets)
         origin, wanted, worth_s = label["node"], label["wanted"], label["worth_s"]
-        for move in range(abs(moves)):
-            node, seconds = origin, label["seconds"]
-            if moves > 0:
-                seconds += move_s[origin, move]
+        start_s, credit_s = label["seconds"], np.float32(weight * worth_s + lowest)
+        for turned in range(first_move, first_move + moves):
+            node, seconds, move = np.uint32(origin), start_s, np.uint8(_AT_REST)
+            if not is_opening:
+                move = np.uint8(turned % _MOVE_COUNT)
+                seconds += move_s[node, move]
                 if seconds >= limit_s:
                     continue
-                node += steps[move]
-            rank = seconds - weight * worth_s - lowest
+                node = np.uint32(origin + steps[move])
+            rank = seconds - credit_s
             if rank >= cutoffs[node]:
                 continue
-            first = node * per_node
-            chosen = first
-            for slot in range(first, first + per_node):
+            end = np.uint32(slot_ends[node])
+            first = chosen = np.uint32(end - per_node)
+            for slot in range(first, end):
                 if ranks[slot] == np.inf or slots[slot]["wanted"] == wanted:
-                    chosen = slot
+                    chosen = np.uint32(slot)
                     break
                 if ranks[slot] > ranks[chosen]:
-                    chosen = slot
+                    chosen = np.uint32(slot)
             if rank >= ranks[chosen]:
                 continue
             ranks[chosen] = rank
             kept = slots[chosen]
             kept["wanted"], kept["node"], kept["parent"] = wanted, node, parent
-            kept["seconds"], kept["worth_s"], kept["gained"] = seconds, worth_s, gained
-            cutoff = ranks[first]
-            for slot in range(first + 1, first + per_node):
-                cutoff = max(cutoff, ranks[slot])
-            cutoffs[node] = cutoff
+            kept["seconds"], kept["worth_s"] = seconds, worth_s
+            kept["gained"], kept["last_move"] = gained, move
+            # The slots fill in order, and a node with one to spare takes anything.
+            if ranks[np.uint32(end - 1)] < np.inf:
+                cutoff = rank
+                for slot in range(first, end):
+                    cutoff = max(cutoff, ranks[slot])
+                cutoffs[node] = cutoff
             after[before[chosen]], before[after[chosen]] = after[chosen], before[chosen]
-            head = size + max(bucket, int(min(rank / bucket_s, _BUCKETS - 1)))
+            head = np.uint32(size + max(bucket, int(min(rank * buckets_per_s, _BUCKETS - 1))))
             after[chosen], before[chosen] = after[head], head
             before[after[head]] = chosen
             after[head] = chosen
-    return order[:settled], gains
+    return settled, gains
 
 
 @kernel
 def _gain(
     labels: Labels,
-    first_index: int,
     biomes: NDArray[np.uint8],
     detour_s: Floats,
     prices_s: Floats,
+    limit_s: float,
     openers: Labels,
-) -> None:
-    """Fill `openers` with each label's gain of each wanted biome at its node."""
+) -> int:
+    """Fill `openers` with each label's gain, in time, of each wanted biome at its node."""
     count = 0
     for index in range(len(labels)):
         label = labels[index]
@@ -194,11 +221,12 @@ def _gain(
             biome = biomes[label["node"], place]
             if biome == UNKNOWN:
                 break
-            if label["wanted"] >> biome & 1:
+            seconds = label["seconds"] + detour_s[label["node"], place]
+            if label["wanted"] >> biome & 1 and seconds <= limit_s:
                 opener = openers[count]
                 opener["wanted"] = label["wanted"] ^ 1 << biome
-                opener["node"], opener["parent"] = label["node"], first_index + index
-                opener["seconds"] = label["seconds"] + detour_s[label["node"], place]
+                opener["node"], opener["parent"] = label["node"], index
+                opener["seconds"], opener["gained"] = seconds, biome
                 opener["worth_s"] = label["worth_s"] + prices_s[biome]
-                opener["gained"] = biome
                 count += 1
+    return count

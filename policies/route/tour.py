@@ -1,7 +1,7 @@
 """A walk over the map that collects biomes, with the time at which it reaches each point."""
 
 import math
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from typing import Self
 
@@ -15,6 +15,7 @@ from policies.travel import Floats
 
 DOUBT = 0.025
 """The logistic scale of the error in an arrival time, as a share of that time."""
+_FIELDS = "node", "seconds", "gained"
 
 
 @dataclass(frozen=True)
@@ -25,13 +26,15 @@ class Tour:
     """The biome first entered at each point, or `UNKNOWN`."""
 
     @classmethod
-    def ending_at(cls, last: int, labels: Labels, frame: Frame) -> Self:
-        """The walk of one label, out of all of a search's rounds put end to end."""
-        parents = labels["parent"]
-        chain = [last]
-        while parents[chain[-1]] >= 0:
-            chain.append(parents[chain[-1]])
-        walk = labels[chain[::-1]]
+    def ending_at(cls, index: int, rounds: Sequence[Labels], frame: Frame) -> Self:
+        """The walk of one label of the last of these rounds."""
+        parts = []
+        for labels in reversed(rounds):
+            parents, gained, chain = labels["parent"], labels["gained"], [index]
+            while (index := parents[index]) >= 0 and gained[chain[-1]] == UNKNOWN:
+                chain.append(index)
+            parts.append(labels.take(chain[::-1]))
+        walk = {name: np.concatenate([part[name] for part in parts[::-1]]) for name in _FIELDS}
         return cls(frame.points(walk["node"]), walk["seconds"], walk["gained"])
 
     @classmethod
@@ -53,6 +56,9 @@ class Tour:
         """Each gain counts by its chance of coming in time."""
         seconds = self.seconds[self.stops].astype(np.float64)
         return float((1 + np.tanh((deadline_s - seconds) / (DOUBT * seconds + 1) / 2)).sum() / 2)
+
+    def from_now(self) -> "Tour":
+        return Tour(self.points, self.seconds - self.seconds[0], self.gained)
 
     def rest(self, here: Points, visited: Set[int]) -> "Tour":
         """What is left, from the point nearest to `here` that comes before every gain still due."""
