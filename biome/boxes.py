@@ -20,6 +20,7 @@ _UNIT = 10_000
 _REACH = 12_000  # No box goes further from zero.
 _BOXES = 2**13  # More than there are.
 _NOISES = 5
+_LEAST_CAVE_DEPTH = 1_000  # Half-way from the surface to the top of the highest cave box.
 _DEPTH = 5  # The last axis of a box and the last layer of a climate grid.
 
 
@@ -96,7 +97,8 @@ def fill_surface(biomes: NDArray[np.uint8], heights: Floats, climate: Floats, bo
 @kernel
 def fill_volume(biomes: NDArray[np.uint8], cell_y: int, climate: Floats, boxes: Boxes) -> None:
     """Fill `biomes[y, z, x]` upward from `cell_y`, caves included."""
-    bounds, hull = boxes.bounds, boxes.hull
+    bounds, hull, caves, names = boxes.bounds, boxes.hull, boxes.caves, boxes.biomes
+    ranks, strides, first = boxes.ranks, boxes.strides, boxes.first
     # A score is distance² × _BOXES + box, so the least one also settles ties.
     scores = np.empty(len(biomes), np.int64)
     depths = np.empty(len(biomes), np.int64)
@@ -105,23 +107,30 @@ def fill_volume(biomes: NDArray[np.uint8], cell_y: int, climate: Floats, boxes: 
             place, outside = 0, 0
             for noise in range(_NOISES):
                 value = climate[noise, z, x]
-                place += boxes.ranks[noise, _rank_index(value)] * boxes.strides[noise]
+                place += ranks[noise, _rank_index(value)] * strides[noise]
                 outside += _gap_squared(_quantised(value), hull[noise, 0], hull[noise, 1])
-            top, bottom = boxes.first[0, place], boxes.first[1, place]
-            for y in range(len(biomes)):
-                depth = depths[y] = _depth(climate[_DEPTH, z, x], cell_y + y)
-                scores[y] = outside * _BOXES + min(
+            top, bottom = first[0, place], first[1, place]
+            buried = 0
+            while buried < len(biomes):
+                depth = depths[buried] = _depth(climate[_DEPTH, z, x], cell_y + buried)
+                if depth < _LEAST_CAVE_DEPTH:
+                    break
+                scores[buried] = outside * _BOXES + min(
                     depth * depth * _BOXES + top,
                     (depth - _UNIT) * (depth - _UNIT) * _BOXES + bottom,
                 )
-            for box in boxes.caves:
+                buried += 1
+            for box in caves:
                 aside = 0
                 for noise in range(_NOISES):
                     low, high = bounds[noise, 0, box], bounds[noise, 1, box]
                     aside += _gap_squared(_quantised(climate[noise, z, x]), low, high)
                 low, high = bounds[_DEPTH, 0, box], bounds[_DEPTH, 1, box]
-                for y in range(len(biomes)):
+                for y in range(buried):
                     distance = aside + _gap_squared(depths[y], low, high)
                     scores[y] = min(scores[y], distance * _BOXES + box)
-            for y in range(len(biomes)):
-                biomes[y, z, x] = boxes.biomes[scores[y] % _BOXES]
+            for y in range(buried):
+                biomes[y, z, x] = names[scores[y] & _BOXES - 1]
+            surface = names[top]
+            for y in range(buried, len(biomes)):
+                biomes[y, z, x] = surface

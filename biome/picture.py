@@ -1,9 +1,12 @@
 """A square of a seed's surface biomes as a PNG with a legend, or as an .npz, made in bands."""
 
 import math
+import os
 import zipfile
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import BinaryIO
 
 import numpy as np
@@ -21,6 +24,7 @@ MAX_RADIUS_BLOCKS = 50_000
 BORDER_BLOCKS = 30_000_000
 
 _LEAST_PIXELS, _MOST_PIXELS = 800, 4100
+_THREADS = min(os.cpu_count() or 1, 4)
 _PAPER, _INK = "white", "#202028"
 
 Progress = Callable[[float], object]
@@ -60,10 +64,17 @@ class Square:
     def bands(self, progress: Progress) -> Iterator[NDArray[np.uint8]]:
         """The map from north to south, a row of tiles at a time."""
         xs, zs = self.cells
-        for tile_top in range(zs.start - zs.start % TILE_CELLS, zs.stop, TILE_CELLS):
-            top, bottom = max(tile_top, zs.start), min(tile_top + TILE_CELLS, zs.stop)
-            yield World(self.seed).surface(xs.start, top, len(xs), bottom - top)
-            progress((bottom - zs.start) / len(zs))
+        edges = zs.start, *range(zs.start // TILE_CELLS * TILE_CELLS, zs.stop, TILE_CELLS)[1:]
+        spans = list(pairwise((*edges, zs.stop)))
+
+        def band(span: tuple[int, int]) -> NDArray[np.uint8]:
+            return World(self.seed).surface(xs.start, span[0], len(xs), span[1] - span[0])
+
+        # A few at a time, so that bands do not pile up before a slow writer.
+        with ThreadPoolExecutor(_THREADS) as pool:
+            for first in range(0, len(spans), 2 * _THREADS):
+                progress(first / len(spans))
+                yield from pool.map(band, spans[first : first + 2 * _THREADS])
 
 
 def write_npz(file: BinaryIO, square: Square, progress: Progress = float) -> None:
@@ -122,7 +133,7 @@ def write_png(file: BinaryIO, square: Square, progress: Progress = float) -> Non
         pen.line((left - em / 2, y, left - 1, y), _INK, em // 10)
         pen.text((left - 0.7 * em, y), f"{block:,}", _INK, anchor="rm")
     _draw_legend(pen, counts, left + land.width + 2 * em, top, em)
-    page.save(file, "PNG")
+    page.save(file, "PNG", compress_level=3)
 
 
 def _ticks(cells: range) -> range:

@@ -1,6 +1,7 @@
 """A seed's biomes and ground heights, made tile by tile on demand."""
 
 import operator
+import threading
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
@@ -22,6 +23,9 @@ CELL_YS = range(-16, 80)
 # 80 MB of maps and 48 MB of climate.
 _MAP_TILES = 4096
 _CLIMATE_TILES = 512
+
+# Episodes on one seed start together, and would each make every tile.
+_TILE_LOCKS = [threading.Lock() for _ in range(61)]
 
 _Value = TypeVar("_Value", np.uint8, np.float32)
 
@@ -115,7 +119,9 @@ class World:
         small = max(width, height) <= TILE_CELLS
         grid = np.empty((height, width), dtype)
         for tile_x, tile_z, source, target in overlaps(cell_x, cell_z, width, height, TILE_CELLS):
-            grid[target] = make(_MapRequest(self.seed, tile_x, tile_z, small))[layer][source]
+            with _TILE_LOCKS[hash((self.seed, tile_x, tile_z)) % len(_TILE_LOCKS)]:
+                tile = make(_MapRequest(self.seed, tile_x, tile_z, small))
+            grid[target] = tile[layer][source]
         return grid
 
     def _layers(self, cell_x: int, cell_z: int, width: int, height: int) -> Floats:

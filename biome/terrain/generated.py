@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,20 +21,33 @@ from biome.world import World
 # The world border is 30 million blocks from the origin.
 BORDER_CHUNKS = 1_875_000
 _TILE_CHUNKS = 8
+_TILE_CELLS = 4 * _TILE_CHUNKS
 _RUGGEDNESS = np.array([land.ruggedness for land in LANDSCAPES], np.float32)
 
 
-@lru_cache(512)
-def _tile(world: World, tile_x: int, tile_z: int) -> tuple[NDArray[np.uint8], Floats, Floats]:
-    """Biomes, heights and ruggedness for the plans of a square of chunks."""
-    cell_x, cell_z = (tile * _TILE_CHUNKS * 4 - MARGIN // 4 for tile in (tile_x, tile_z))
-    side = (_TILE_CHUNKS - 1) * 4 + NODES
+class _Tile(NamedTuple):
+    """What a square of chunks needs of the map."""
+
+    grids: tuple[NDArray[np.uint8], Floats, Floats]
+    """Biomes, heights and ruggedness, for the plans."""
+    volumes: NDArray[np.uint32]
+    """[z, x] holds the bytes of a chunk's `Column.biomes`."""
+
+
+@lru_cache(256)
+def _tile(world: World, tile_x: int, tile_z: int) -> _Tile:
+    cell_x, cell_z = (tile * _TILE_CELLS - MARGIN // 4 for tile in (tile_x, tile_z))
+    side = _TILE_CELLS - 4 + NODES
     biomes = world.surface(cell_x - 1, cell_z - 1, side + 2, side + 2)
     # Blurred, so that the ground does not break along the borders of biomes.
     rugged = _RUGGEDNESS[biomes]
     rows = rugged[:-2] + rugged[1:-1] + rugged[2:]
     blurred = ((rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:]) / 9).astype(np.float32)
-    return biomes[1:-1, 1:-1].copy(), world.heights(cell_x, cell_z, side, side), blurred
+    grids = biomes[1:-1, 1:-1].copy(), world.heights(cell_x, cell_z, side, side), blurred
+    volume = world.biome_volume(tile_x * _TILE_CELLS, tile_z * _TILE_CELLS, *[_TILE_CELLS] * 2)
+    # A chunk's four cells along x move as one number.
+    by_chunk = volume.view(np.uint32).reshape(-1, _TILE_CHUNKS, 4, _TILE_CHUNKS)
+    return _Tile(grids, by_chunk.transpose(1, 3, 0, 2).copy())
 
 
 class GeneratedTerrain:
@@ -56,13 +70,13 @@ class GeneratedTerrain:
             if not (-BORDER_CHUNKS <= x < BORDER_CHUNKS and -BORDER_CHUNKS <= z < BORDER_CHUNKS):
                 continue
             (tile_x, inner_x), (tile_z, inner_z) = divmod(x, _TILE_CHUNKS), divmod(z, _TILE_CHUNKS)
-            grids = _tile(self.world, tile_x, tile_z)
+            grids, volumes = _tile(self.world, tile_x, tile_z)
             chunk_key = rock_key ^ (x % 2**30 << 30 | z % 2**30)
             draw_plan(plan, relief_key, x, z, *grids, inner_x * 4, inner_z * 4)
             lay_strata(blocks, plan, chunk_key, COVERS, BANDS)
             scatter_veins(blocks, plan, chunk_key, x + z, RATES, KINDS, LUMPS)
             set_plants(blocks, plan, plant_key, x, z, *flora)
             length = pack_sections(packed, sections)
-            biomes = self.world.biome_volume(x * 4, z * 4, 4, 4)
+            biomes = volumes[inner_z, inner_x]
             columns.append(Column(x, z, packed[:length].tobytes(), biomes.tobytes()))
         return Batch(STATES, columns)
