@@ -23,6 +23,8 @@ class FolderLibrary:
     def __init__(self, folder: Path, log: Logger) -> None:
         self._folder, self._log = folder, log
         self._reported: set[str] = set()
+        self._known: dict[tuple[int, int, int, int], Script] = {}
+        """Every prompt lists the scripts, so a file is read again only when it has changed."""
 
     async def scripts(self) -> dict[str, Script]:
         scripts, faults = await asyncio.to_thread(self._read_all)
@@ -35,14 +37,16 @@ class FolderLibrary:
         await asyncio.to_thread(self._write, script)
 
     def _read_all(self) -> tuple[dict[str, Script], set[str]]:
-        found, faults = [], set()
+        found, faults = {}, set()
         for file in self._folder.glob("[!.]*.json"):
             try:
-                found.append((_read(file), file.stat().st_mtime_ns))
+                stat = file.stat()
+                stamp = stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino, stat.st_size
+                found[stamp] = self._known.get(stamp) or _read(file)
             except (UserError, OSError) as error:
                 faults.add(str(error))
-        found.sort(key=lambda pair: -pair[1])
-        return {script.name: script for script, _ in found}, faults
+        self._known = found
+        return {found[stamp].name: found[stamp] for stamp in sorted(found, reverse=True)}, faults
 
     def _write(self, script: Script) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)

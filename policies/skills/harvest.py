@@ -13,6 +13,7 @@ LOOK_AHEAD_BLOCKS = 20
 """How far from its tunnel a bot looks for ore."""
 _CANDIDATES = 192
 _GOALS = 12
+_PITCH_BLOCKS = 3
 _MAX_FAILED_APPROACHES = 6
 _DROP_RADIUS_BLOCKS = 10
 _DROP_SETTLING_TICKS = 12
@@ -49,7 +50,7 @@ async def harvest(job: Job, source: Source, count: int) -> int:
     while failures < _MAX_FAILED_APPROACHES:
         left = target - job.count(*source.items) if source.items else count - dug
         found = await usable(job, source.blocks, radius) if left > 0 else []
-        found = found if is_equipped(job, source) else []
+        found = _unclaimed(job, found) if is_equipped(job, source) else []
         at_hand = await _at_hand(job, found)
         if lying and (not at_hand or lying >= min(left, _DIGS_BETWEEN_FETCHES)):
             await fetch_drops(job, source.items)
@@ -57,6 +58,7 @@ async def harvest(job: Job, source: Source, count: int) -> int:
             lying = 0
         elif at_hand:
             _check_room(job, source)
+            job.pitches[job.bot.name] = at_hand.cell
             if (await job.attempt(Dig(cell=at_hand.cell))).outcome == "done":
                 dug, lying = dug + 1, lying + bool(source.items)
             else:
@@ -124,6 +126,16 @@ async def prospect(job: Job, source: Source) -> None:
     job.heading = (heading + 90) % 360
 
 
+def _unclaimed(job: Job, found: list[Found]) -> list[Found]:
+    """Bots at one tree pick up each other's drops, so each keeps to another while there is one."""
+    others = [cell for name, cell in job.pitches.items() if name != job.bot.name]
+    return [block for block in found if not any(_near(block.cell, at) for at in others)] or found
+
+
+def _near(a: Cell, b: Cell) -> bool:
+    return abs(a[0] - b[0]) <= _PITCH_BLOCKS >= abs(a[2] - b[2])
+
+
 async def _at_hand(job: Job, found: list[Found]) -> Found | None:
     x, y, z = job.bot.state.cell
     for block in found:
@@ -145,6 +157,9 @@ async def _approach(job: Job, source: Source, found: list[Found]) -> bool:
         return state.distance(middle(block.cell)) + 3 * climb + 4 * (not block.exposed)
 
     cells = [block.cell for block in sorted(found, key=effort)[:_GOALS]]
+    job.pitches[job.bot.name] = cells[0]
+    if len(job.pitches) > 1:
+        cells = [cell for cell in cells if _near(cell, cells[0])]
     if await walked(job, Approach(cells=cells, seeing=True)):
         near = await job.bot.find_blocks(source.blocks, 7, _CANDIDATES)
         if any(block.at_hand and block.safe and block.cell not in job.shunned for block in near):

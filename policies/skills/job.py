@@ -52,6 +52,8 @@ class Job:
     """For a team skill, every bot's job, this one first."""
     shunned: set[Cell] = field(default_factory=set)
     """Blocks that could not be reached or dug."""
+    pitches: dict[str, Cell] = field(default_factory=dict)
+    """Where each bot with this task is digging. They share the one table."""
     heading: float | None = None
     """The game's yaw along which the bot explores and tunnels."""
     uneaten: set[str] = field(default_factory=set)

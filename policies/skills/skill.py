@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationInfo
 from policies.protocol import TICKS_PER_S
 from policies.skills.job import HaltedError, Job, Progress, SkillError, together
 from policies.skills.lore import Lore
-from policies.skills.primitives import Record
+from policies.skills.primitives import Cell, Record
 from policies.skills.protocol import Bot
 
 MAX_QUANTITY = 36 * 64
@@ -74,13 +74,13 @@ async def perform(
 ) -> list[Result]:
     """One result for each bot, or one in all for a team skill. Cancel the task to stop it."""
     limit_ticks = round((deadline_s or skill.usual_deadline_s()) * TICKS_PER_S)
-    jobs, lost = [], set()
+    jobs, lost, pitches = [], set(), dict[str, Cell]()
     for bot in bots:
         try:
             await bot.observe()
         except HaltedError:
             lost.add(bot.name)
-        jobs.append(Job(bot, bot.state.tick + limit_ticks, on_progress, commander))
+        jobs.append(Job(bot, bot.state.tick + limit_ticks, on_progress, commander, pitches=pitches))
 
     async def run(job: Job) -> Result:
         value = reason = None
@@ -88,6 +88,7 @@ async def perform(
             value = await skill.run(job)
         except SkillError as error:
             reason = str(error)
+        pitches.pop(job.bot.name, None)
         ticks = max(
             each.bot.state.tick - each.deadline_tick + limit_ticks for each in job.team or [job]
         )
