@@ -5,11 +5,21 @@ from collections.abc import Callable
 
 import numpy as np
 
-from policies.skills.building.matter import BARRED, FLOOR, SOLID
+from policies.skills.building.matter import BARRED, FLOOR, SOLID, VACANT, WET
 from policies.skills.building.stints import Stint
 from policies.skills.building.yard import EDGE_BLOCKS, MARGIN_BLOCKS, NOBODY, Yard
 from policies.skills.job import HaltedError, Job
-from policies.skills.primitives import Cell, Dig, Go, Licence, Place, Primitive, Wait
+from policies.skills.primitives import (
+    Approach,
+    Cell,
+    Dig,
+    Face,
+    Go,
+    Licence,
+    Place,
+    Primitive,
+    Wait,
+)
 from policies.skills.protocol import Acted
 
 _ON_FOOT = Licence(dig=False, scaffolding=[])
@@ -21,6 +31,8 @@ _SIGHT_BLOCKS = 5
 _NEWS_TICKS = 20
 """How long another bot's edit may take to show."""
 _FAR_BLOCKS = 64
+_NEAR_BLOCKS = 3.5
+"""From here the neighbour that is clicked is in reach too."""
 
 
 class Builder:
@@ -55,20 +67,7 @@ class Builder:
                 if self.feet != stint.route[-1]:
                     self.shunned.add(stint.route[-1])
                     break
-                piece = yard.blueprint.pieces[yard.plan[cell]]
-                item = piece.item or next(filter(self.job.count, scaffolding), None)
-                if not item or not yard.matter[cell + yard.steps[side]] & SOLID:
-                    continue
-                at = yard.position(cell)
-                place = Place(
-                    cell=at, item=item, against=side, half=piece.half, looking=piece.looking
-                )
-                if await self._edit(cell, place, piece.name if piece.item else item):
-                    self.placed += bool(piece.item)
-                    if not piece.item:
-                        self._note_scaffold(cell, NOBODY)
-                else:
-                    yard.strikes[cell] += 1
+                await self._fill(cell, side, scaffolding)
         await self.look_round()
 
     async def follow(self, route: list[int], scaffolding: list[str]) -> bool:
@@ -93,20 +92,34 @@ class Builder:
                 return False
         return True
 
+    async def force(self, cell: int, scaffolding: list[str]) -> None:
+        """Get at a cell that no route leads to, digging and bridging outside the structure."""
+        yard = self._yard
+        licence = Licence(
+            scaffolding=[] if cell in yard.scaffolds else scaffolding, spare=[yard.box]
+        )
+        approach = Approach(cells=[yard.position(cell)], reach=_NEAR_BLOCKS, licence=licence)
+        if (await self._walk(approach, _TRAVEL_STINTS * _STEP_TICKS, NOBODY)).outcome == "done":
+            if not yard.matter[cell] & (VACANT | WET):
+                await self._dig(cell)
+            if yard.lacking()[cell]:
+                sides = yard.blueprint.pieces[yard.plan[cell]].sides
+                held = (side for side in sides if yard.matter[cell + yard.steps[side]] & SOLID)
+                await self._fill(cell, next(held, None), [])
+        await self.look_round(max(yard.size))
+
     async def come_to_edge(self, scaffolding: list[str], needless: Callable[[], bool]) -> None:
         """From afar, or from where no route leads out. Digging the structure is a last resort."""
         yard = self._yard
         room = (yard.matter | np.roll(yard.matter, -yard.up)) & BARRED == 0
         standing = room & (np.roll(yard.matter, yard.up) & FLOOR > 0)
-        edge = np.flatnonzero(standing & (yard.inset == EDGE_BLOCKS))
+        edge = np.flatnonzero(standing & (yard.inset > 0) & (yard.inset <= EDGE_BLOCKS))
         edge = edge[(edge >= 3 * yard.up) & (edge < yard.plan.size - 3 * yard.up)]
+        edge = edge[yard.inset[edge] == yard.inset[edge].max(initial=0)]
         spots = sorted(map(yard.position, edge.tolist()), key=self.job.bot.state.distance)
-        width, height, depth = yard.blueprint.size
-        x0, y0, z0 = yard.corner
-        box = ((x0, y0 - 1, z0), (x0 + width - 1, y0 + height - 1, z0 + depth - 1))
         licences = [
             _ON_FOOT,
-            Licence(scaffolding=scaffolding, spare=[box]),
+            Licence(scaffolding=scaffolding, spare=[yard.box]),
             Licence(scaffolding=[]),
         ]
         for licence, (x, y, z) in itertools.product(licences, spots[:: len(spots) // 2 + 1]):
@@ -139,6 +152,21 @@ class Builder:
         """Bots count ticks from their own joining, but share a deadline."""
         return self.job.bot.state.tick - self.job.deadline_tick
 
+    async def _fill(self, cell: int, side: Face | None, scaffolding: list[str]) -> None:
+        yard = self._yard
+        piece = yard.blueprint.pieces[yard.plan[cell]]
+        item = piece.item or next(filter(self.job.count, scaffolding), None)
+        if not item or not side or not yard.matter[cell + yard.steps[side]] & SOLID:
+            return
+        at = yard.position(cell)
+        place = Place(cell=at, item=item, against=side, half=piece.half, looking=piece.looking)
+        if await self._edit(cell, place, piece.name if piece.item else item):
+            self.placed += bool(piece.item)
+            if not piece.item:
+                self._note_scaffold(cell, NOBODY)
+        else:
+            yard.strikes[cell] += 1
+
     async def _dig(self, cell: int) -> bool:
         yard = self._yard
         scaffold = cell in yard.scaffolds
@@ -162,7 +190,7 @@ class Builder:
         go = Go(x=x, y=y, z=z, licence=licence)
         return (await self._walk(go, _STEP_TICKS * (steps + 1), self.number)).outcome == "done"
 
-    async def _walk(self, go: Go, limit_ticks: int, owner: int) -> Acted:
+    async def _walk(self, go: Go | Approach, limit_ticks: int, owner: int) -> Acted:
         yard = self._yard
         acted = await self.job.attempt(go, limit_ticks)
         for at in acted.placed:

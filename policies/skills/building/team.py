@@ -3,6 +3,8 @@
 import itertools
 from collections.abc import Sequence
 
+import numpy as np
+
 from policies.skills.building.builder import Builder
 from policies.skills.building.foreman import Foreman
 from policies.skills.building.supplies import restock, scaffolding
@@ -16,6 +18,7 @@ _CELLS_PER_RETHINK = 40_000
 _PATIENCE_TURNS = 3
 _MAX_SETBACKS = 40
 _WALK_BLOCKS = 32
+_MAX_FORCED_CELLS = 256
 _REPORTS = 10
 _NEWS_TICKS = 20
 
@@ -35,6 +38,8 @@ class Team:
         self._total = int(yard.lacking().sum())
         self._reported = 0
         self._left_at_last_try = -1
+        self._forced: set[int] | None = None
+        """Once the team is stuck in any order, the cells that have been tried by force."""
 
     @property
     def jobs(self) -> list[Job]:
@@ -85,10 +90,7 @@ class Team:
         """A bot that is still on its way when the work is done holds nobody up."""
         self._yard.ways.pop(builder.number, None)
         self._absent.add(builder.number)
-        # A walk cannot be told how many of an item it may use up.
-        needed, shares = self._yard.materials(), self._scaffolding(builder)
-        spare = [item for item, n in shares.items() if not needed[item] or n >= _WALK_BLOCKS]
-        await builder.come_to_edge(spare, lambda: self._over)
+        await builder.come_to_edge(self._for_walks(builder), lambda: self._over)
         self._absent.discard(builder.number)
 
     async def _rest(self, builder: Builder) -> None:
@@ -127,6 +129,9 @@ class Team:
             await builder.carry_out(stint, list(spare))
         elif (yard.claims == NOBODY).all() and spare and yard.add_props():
             return True
+        elif (cell := self._to_force(builder)) is not None:
+            yard.claim(me, [cell])
+            await builder.force(cell, self._for_walks(builder))
         else:
             yard.ways[me] = way = routes.swept(path_out)
             unfinished = yard.unfinished()
@@ -146,13 +151,16 @@ class Team:
         return True
 
     async def _take_stock(self, builder: Builder) -> None:
-        """Nobody has anything to do. Check the whole site, and if work is left try it once more,
-        in any order."""
+        """Nobody has anything to do. Check the whole site, and if work is left try it once more:
+        in any order, and then by force."""
         yard = self._yard
         await builder.look_round(max(yard.size))
         left = int(yard.unfinished().sum()) + len(yard.scaffolds)
-        self._over = not left or (left == self._left_at_last_try and not self._absent)
+        stuck = left == self._left_at_last_try and not self._absent
+        self._over = not left or (stuck and self._forced is not None)
         if not self._over:
+            if stuck:
+                self._forced = set()
             self._left_at_last_try = left
             yard.staged = False
             yard.strikes[:] = 0
@@ -164,6 +172,23 @@ class Team:
 
     def _scaffolding(self, builder: Builder) -> dict[str, int]:
         return scaffolding(builder.job, self.jobs, self._yard.materials())
+
+    def _for_walks(self, builder: Builder) -> list[str]:
+        """A walk cannot be told how many of an item it may use up."""
+        needed, shares = self._yard.materials(), self._scaffolding(builder)
+        return [item for item, n in shares.items() if not needed[item] or n >= _WALK_BLOCKS]
+
+    def _to_force(self, builder: Builder) -> int | None:
+        if self._forced is None or len(self._forced) == _MAX_FORCED_CELLS:
+            return None
+        yard = self._yard
+        digging, filling = yard.openings(builder.number)
+        for cell in np.flatnonzero(digging | yard.supported(filling & yard.planned)).tolist():
+            item = yard.blueprint.pieces[yard.plan[cell]].item
+            if cell not in self._forced and (digging[cell] or builder.job.count(item or "")):
+                self._forced.add(cell)
+                return int(cell)
+        return None
 
     def _report(self, job: Job) -> None:
         placed = sum(builder.placed for builder in self.builders)

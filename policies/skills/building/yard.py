@@ -37,6 +37,9 @@ class Yard:
         self.shape = height, depth, width
         self.size = width, height, depth
         self.low = corner[0] - MARGIN_BLOCKS, corner[1] - MARGIN_BLOCKS, corner[2] - MARGIN_BLOCKS
+        x1, y1, z1 = (at + span - 1 for at, span in zip(corner, blueprint.size, strict=True))
+        self.box = (corner[0], corner[1] - 1, corner[2]), (x1, y1, z1)
+        """The structure, and the ground beneath it."""
         self.up = depth * width
         self.steps = {face: x + z * width + y * self.up for face, (x, y, z) in STEPS.items()}
         pieces = blueprint.pieces

@@ -120,6 +120,12 @@ async def test_a_wall_juts_out_over_a_chasm(site):
         assert sum((await exact(crew, skill)).placed.values()) == 48
 
 
+async def test_a_bot_digs_its_way_to_a_cell_that_no_route_leads_to(site):
+    parameters = {"structure": "box", "dimensions": [1, 1, 1], "x": 9, "y": 64, "z": 0}
+    async with site(("dirt", (5, 64, -7), (16, 72, 7)), **parameters) as (crew, skill):
+        assert (await exact(crew, skill)).cleared == 1
+
+
 async def test_it_gathers_when_told_to(site):
     parameters = {"structure": "wall", "dimensions": [4, 2, 1], "blocks": ["wood"], "gather": True}
     async with site(("oak_log", (6, 64, 6), (6, 67, 6)), kit={}, **parameters) as (crew, skill):
