@@ -24,6 +24,7 @@ NOBODY = -1
 QUADRANTS = 4
 MAX_STRIKES = 6
 _UNTRIED_DIG_TICKS = 30
+_FEW_CELLS = 3
 _THICK_BLOCKS = 7
 _DUE_CELLS = 16_384
 _MAX_PROP_CELLS = 20_000
@@ -241,7 +242,9 @@ class Yard:
             for y in np.flatnonzero(layers.any(axis=1)).tolist():
                 if turn[y] >= first.max():
                     break
-                found = np.bincount(quadrants[layers[y]], minlength=QUADRANTS) > 0
+                # The last few cells of a floor do not hold up its walls, which bury nothing.
+                few = _FEW_CELLS * (self.slabs[y] and not self.slabs[y + 1])
+                found = np.bincount(quadrants[layers[y]], minlength=QUADRANTS) > few
                 first[found] = np.minimum(first[found], turn[y])
         return np.asarray(turns[1][:, None] <= first[quadrants]).ravel()
 
