@@ -4,7 +4,7 @@ import type { IndexedData } from 'minecraft-data'
 import type { Block } from 'prismarine-block'
 import { type BlockGrid, UNLOADED } from './grid.ts'
 
-export const FULL_LIGHT = 15
+const FULL_LIGHT = 15
 export const DAY_TICKS = 24_000
 const END_Y = 320
 const SPAN = 2 * FULL_LIGHT + 1

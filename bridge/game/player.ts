@@ -2,7 +2,7 @@ import type { Hitbox } from './collision.ts'
 
 // The game keeps sizes as 32-bit floats. With 64-bit ones a player who touches a wall overlaps it
 // on the server, which sends the player back.
-export const HALF_WIDTH = Math.fround(0.6) / 2
+const HALF_WIDTH = Math.fround(0.6) / 2
 export const STANDING_HEIGHT = Math.fround(1.8)
 export const CROUCHING_HEIGHT = 1.5
 export const SWIMMING_HEIGHT = Math.fround(0.6)

@@ -30,7 +30,7 @@ export const OBSTACLE = SOLID | POWDER_SNOW | BERRY_BUSH | COBWEB | FIRE
 
 export const LAND = 0
 export const ICE = 1
-export const VINES = 2
+const VINES = 2
 export const SHALLOWS = 3
 export const DEEP_WATER = 4
 /** A place to leave and never to enter: lava, magma, or water with no air above it. */
