@@ -1,6 +1,7 @@
 """Flags made from a model of options, so that each option is defined once."""
 
 import argparse
+import inspect
 from collections.abc import Collection
 from typing import Any, Literal, get_args, get_origin
 
@@ -12,7 +13,7 @@ def add_flags(
 ) -> None:
     """One flag for each field that has a description. The model does the checking."""
     # A subclass's own fields come last in the model, and matter most to the reader.
-    order = [name for kind in model.__mro__ for name in vars(kind).get("__annotations__", ())]
+    order = [name for kind in model.__mro__ for name in inspect.get_annotations(kind)]
     for name in sorted(model.model_fields, key=order.index):
         field = model.model_fields[name]
         if not field.description or name in skip:
