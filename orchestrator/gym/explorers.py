@@ -11,6 +11,7 @@ from orchestrator.errors import UserError
 from orchestrator.experiment import Experiment, Ticket
 from orchestrator.gym.explorer import Explorer, Info, Step
 from orchestrator.gym.live import LiveStage
+from orchestrator.gym.options import backend_of, reset_options
 from orchestrator.gym.senses import SENSES
 from orchestrator.gym.simulated import SimulatedStage
 from orchestrator.inputs.options import suggest
@@ -39,7 +40,7 @@ class Explorers:
             raise UserError(f"unknown observation {observation!r}; {suggest(observation, SENSES)}")
         if render_mode not in (None, *METADATA["render_modes"]):
             raise UserError(f"unknown render_mode {render_mode!r}; use 'rgb_array'")
-        seeded = not options.get("world") and options.get("backend") != "external"
+        seeded = not options.get("world") and backend_of(options, "embedded") != "external"
         defaults = {"bots": 5} | ({"seeds": "train"} if seeded else {})
         self.experiment = Experiment.checked(defaults | options)
         self._observation = observation
@@ -55,11 +56,11 @@ class Explorers:
         self, slot: int, rng: np.random.Generator, options: Info | None, *, whole_ring: bool = False
     ) -> Sequence[Explorer]:
         """End the slot's episodes, and start one bot, or all of the ring, in a new world."""
-        options = options or {}
-        seeds = self._seeds(options)
+        chosen = reset_options(options, "world_seed", *(() if whole_ring else ("bot",)))
+        seeds = self._seeds(chosen.get("world_seed"))
         seed, ring = seeds[rng.integers(len(seeds))], range(self.experiment.bots)
         if not whole_ring:
-            bot = options.get("bot", int(rng.integers(len(ring))))
+            bot = chosen.get("bot", int(rng.integers(len(ring))))
             if bot not in ring:
                 raise UserError(
                     f"the option `bot` must be from 0 and below {len(ring)}, not {bot!r:.60}"
@@ -85,10 +86,10 @@ class Explorers:
         if stage:
             stage.close()
 
-    def _seeds(self, options: Info) -> tuple[int | None, ...]:
+    def _seeds(self, asked: object) -> tuple[int | None, ...]:
         """Those that an episode may be played on."""
         seeds, save = self.experiment.seeds, self.experiment.world
-        if (asked := options.get("world_seed")) is not None:
+        if asked is not None:
             seeds = expand_seeds([asked], self.experiment.policy_folder)
         if not save:
             return seeds or (None,)

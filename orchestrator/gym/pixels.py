@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from orchestrator.chassis import Action, MinecraftChassis, Obs
 from orchestrator.chassis.minecraft import MAX_STEP_TICKS
 from orchestrator.errors import LostError, UserError
+from orchestrator.gym.options import backend_of, reset_options
 from orchestrator.inputs.arguments import numbers, whole
 from orchestrator.inputs.seeds import expand_seeds
 from policies.protocol import TICKS_PER_S
@@ -51,7 +52,7 @@ class PixelEnv(gymnasium.Env[Picture, NDArray[np.float32]]):
             raise UserError("give seeds for the worlds, and reset(seed=) for the choice among them")
         self._ticks = whole("ticks_per_step", ticks_per_step, 1, MAX_STEP_TICKS)
         self._budget_ticks = math.ceil(budget_s * TICKS_PER_S)
-        backend = options.get("backend", "external" if "server" in options else "embedded")
+        backend = backend_of(options, "external" if "server" in options else "embedded")
         if seeds is None and backend != "external" and not options.get("world"):
             seeds = "train"
         self._seeds = () if seeds is None else expand_seeds(seeds, Path.cwd())
@@ -69,7 +70,7 @@ class PixelEnv(gymnasium.Env[Picture, NDArray[np.float32]]):
     ) -> tuple[Picture, Info]:
         super().reset(seed=seed)
         drawn = self._seeds[self.np_random.integers(len(self._seeds))] if self._seeds else None
-        asked = (options or {}).get("world_seed")
+        asked = reset_options(options, "world_seed").get("world_seed")
         world_seed = drawn if asked is None else asked
         if self.chassis:
             obs = self.chassis.reset(world_seed, self._options.get("start"))

@@ -5,6 +5,7 @@ from itertools import groupby
 from random import Random
 from typing import NamedTuple
 
+from biome.columns import MIN_Y
 from biome.seed import parse_seed
 from biome.terrain.sections import HEIGHT
 from orchestrator.mission.catalogue import Catalogue
@@ -41,10 +42,11 @@ class Maze:
         if size == (1, 1):
             raise ValueError("needs two cells or more, for a start and an end")
         self._scale = scale = site.whole("scale", 1, 1, _MAX_SCALE)
-        self._origin = [
-            site.whole(f"{axis}Origin", default, -WORLD_BLOCKS, WORLD_BLOCKS)
-            for axis, default in zip("xyz", (0, 55, 0), strict=True)
-        ]
+        self._origin = (
+            site.whole("xOrigin", 0, -WORLD_BLOCKS, WORLD_BLOCKS),
+            site.whole("yOrigin", 55, MIN_Y, MIN_Y + HEIGHT - 1),
+            site.whole("zOrigin", 0, -WORLD_BLOCKS, WORLD_BLOCKS),
+        )
         far = width * scale - 1, max(0, site.whole("height", 100) - 1), length * scale - 1
         drawing.add(self._cell(0, 0, 0), self._cell(*far), "air")
         floor = self._column(node.child("FloorBlock")).state

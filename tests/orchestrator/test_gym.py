@@ -10,8 +10,10 @@ from pettingzoo.test import parallel_api_test, parallel_seed_test
 from biome.atlas import UNKNOWN
 from orchestrator.background import Background
 from orchestrator.errors import UserError
+from orchestrator.gym.explorers import Explorers
 from orchestrator.gym.live import LiveStage
 from orchestrator.gym.parallel import parallel_env
+from orchestrator.gym.pixels import PixelEnv
 from orchestrator.landscape import open_landscape
 from policies.simulator import herd
 from policies.simulator.delays import as_measured
@@ -113,6 +115,16 @@ def test_bad_options_and_actions_are_named():
         env.reset()
         with pytest.raises(ValueError, match="from 0 to 7"):
             env.step(8)
+        with pytest.raises(UserError, match="did you mean world_seed"):
+            env.reset(options={"worldseed": 5})
+    with pytest.raises(UserError, match="no option 'seed'"):
+        PixelEnv().reset(options={"seed": 5})
+
+
+def test_a_backend_in_capitals_is_the_same_backend():
+    assert PixelEnv(backend="Embedded")._options["lockstep"]
+    outside = Explorers("features", None, {"backend": "External", "server": "127.0.0.1:1"})
+    assert outside.experiment.seeds == ()
 
 
 def test_a_save_takes_no_other_seed(tmp_path, monkeypatch):

@@ -45,6 +45,13 @@ def test_a_seed_repeats_its_maze_and_random_does_not():
     assert drawn(1, seed="random").boxes != drawn(2, seed="random").boxes
 
 
+def test_a_maze_with_its_floor_outside_the_world_is_refused():
+    above = xml(server=maze().replace('yOrigin="3"', 'yOrigin="320"'))
+    [finding, *_] = Scenario(MissionSpec(above).document, None).findings
+    assert finding.refuses
+    assert "from -64 to 319 for yOrigin" in finding.text
+
+
 def test_gaps_are_walls_and_waypoints_lie_on_the_paths():
     drawing = drawn(0, more='<Waypoints quantity="3"><WaypointItem type="cookie"/></Waypoints>')
     blocks = {cell: box.state for box in drawing.boxes for cell in product(*box.spans)}
