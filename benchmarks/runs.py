@@ -14,6 +14,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -92,8 +93,9 @@ def seeds(runs: Path) -> None:
         flags = (f"--{key.replace('_', '-')}={value}" for key, value in options.items())
         show_command(f"eval, {backend}, {title(options)}", "eval", *flags, "--out", runs / backend)
     with daemon(runs):
-        client, options = wait_until_warm(), MANY_SEEDS["sim"]
-        show(f"POST /api/runs, sim, {title(options)}", lambda: play(client, options))
+        client = wait_until_warm()
+        for backend, options in MANY_SEEDS.items():
+            show(f"POST /api/runs, {backend}, {title(options)}", partial(play, client, options))
 
 
 def write_large_run(runs: Path) -> Path:
