@@ -55,6 +55,7 @@ class Yard:
         self.inset = self._spread(inset).astype(np.int8)
         """Blocks from the edge of the yard."""
         self._set_stages(_slabs(plan > 1))
+        self._floors = self.slabs & ~np.roll(self.slabs, -1)
 
         self.blocks = np.full(plan.size, glossary.numbers[None], np.int16)
         self.matter = glossary.matter[self.blocks]
@@ -243,7 +244,7 @@ class Yard:
                 if turn[y] >= first.max():
                     break
                 # The last few cells of a floor do not hold up its walls, which bury nothing.
-                few = _FEW_CELLS * (self.slabs[y] and not self.slabs[y + 1])
+                few = _FEW_CELLS * self._floors[y]
                 found = np.bincount(quadrants[layers[y]], minlength=QUADRANTS) > few
                 first[found] = np.minimum(first[found], turn[y])
         return np.asarray(turns[1][:, None] <= first[quadrants]).ravel()
