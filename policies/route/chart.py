@@ -101,7 +101,7 @@ class Chart:
 
 def count_in_budget(surveyor: Surveyor, here: Points, visited: Set[int], budget_s: float) -> int:
     """The biomes in hand after the best tours found, end to end, if the model were exact."""
-    while budget_s > 0 and (tour := Chart(surveyor, here, budget_s, SKETCH).best_tour(visited)):
+    while budget_s > 0 and (tour := Chart(surveyor, here, budget_s).best_tour(visited)):
         visited = {*visited, *tour.gains(budget_s)}
         if budget_s <= LONGEST_LOOK_S:
             break
