@@ -3,8 +3,8 @@ import type { Chunk, Columns, GetColumns } from '../messages.ts'
 import { Column } from './column.ts'
 import { parseState } from './registry.ts'
 
-/** Bots on one seed take much the same ways, and this holds more than one whole way. */
-const CACHE_BYTES = 96 * 1024 * 1024
+/** Bots on one seed take much the same ways, and this holds what five of them see. */
+const CACHE_BYTES = 160 * 1024 * 1024
 /** What an entry costs beside its packet. */
 const ENTRY_BYTES = 2048
 const BATCH_COLUMNS = 64
