@@ -1,11 +1,15 @@
 """The process that runs one episode of a user's policy, where a hang can be ended."""
 
 import asyncio
+import atexit
+import gc
+import io
 import os
 import socket
 import sys
 import sysconfig
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -108,9 +112,20 @@ def _files_of(policy: str, folder: Path, imported: Iterable[str]) -> list[str]:
 
 async def _serve() -> None:
     channel = Channel()
-    Worker(channel)
+    worker = Worker(channel)
+    atexit.register(_flush_files)
     async with channel.connected(socket.socket(fileno=LINK_FD)):
         await channel.closed
+    vars(worker).clear()  # Lets go of the policy, and so closes what only it holds.
+    _flush_files()  # A thread of the policy's may keep the process from its exit.
+
+
+def _flush_files() -> None:
+    """At the exit, Python may close a file that is held in a cycle before it empties its buffer."""
+    for each in gc.get_objects():
+        if issubclass(type(each), io.TextIOWrapper | io.BufferedWriter | io.BufferedRandom):
+            with suppress(OSError, ValueError):
+                each.flush()
 
 
 def main() -> None:
@@ -118,7 +133,8 @@ def main() -> None:
     for message in (Hello, Done, Load, Traits, Brief, Act, Choice, GetGrid, Grid, Report, Figures):
         message.model_rebuild()
     os.register_at_fork(after_in_child=np.random.seed)
-    serve_forks(lambda: asyncio.run(_serve()))
+    if serve_forks():
+        asyncio.run(_serve())
 
 
 if __name__ == "__main__":

@@ -10,8 +10,7 @@ import os
 import signal
 import socket
 import threading
-import traceback
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager, suppress
 
 from orchestrator.errors import LostError
@@ -21,6 +20,8 @@ from orchestrator.supervision.tether import LINK_FD
 
 _READ_BYTES = 65_536
 _LAST_WORDS_S = 1
+_GRACE_S = 5
+"""For a fork to exit by itself, once its link is closed."""
 
 
 class Nursery:
@@ -41,6 +42,9 @@ class Nursery:
             fork = _Fork(name, *(ours for ours, _ in pairs))
             try:
                 yield fork
+            except asyncio.CancelledError:
+                fork.kill("it was cancelled")
+                raise
             finally:
                 await fork.end()
 
@@ -79,8 +83,9 @@ class _Fork(Child):
         return self._code
 
     async def end(self) -> None:
-        self._signal(signal.SIGKILL)
         try:
+            await asyncio.wait([self.lost], timeout=_GRACE_S)
+            self._signal(signal.SIGKILL)
             await asyncio.wait([self.lost], timeout=2 * _LAST_WORDS_S)
         finally:
             self._following.cancel()
@@ -110,21 +115,23 @@ class _Fork(Child):
         self.connection_lost(None)
 
 
-def serve_forks(main: Callable[[], None]) -> None:
-    """In the nursery, which must have no other thread: run `main` in each fork."""
+def serve_forks() -> bool:
+    """In the nursery, which must have no other thread. True in each fork, and False at the end.
+
+    A fork goes on from here, so that it exits as any Python program does.
+    """
     orders = socket.socket(fileno=LINK_FD)
     signal.signal(signal.SIGCHLD, _reap)
     gc.freeze()  # Or a fork's first collection would copy every page.
     while descriptors := socket.recv_fds(orders, 1, 3)[1]:
         if os.fork() == 0:
-            try:
-                orders.detach()
-                _mind(main, *descriptors)
-            finally:
-                os._exit(1)
+            orders.detach()
+            _fork_and_mind(*descriptors)
+            return True
         for descriptor in descriptors:
             os.close(descriptor)
         orders.send(b".")
+    return False
 
 
 def _reap(*_: object) -> None:
@@ -133,8 +140,8 @@ def _reap(*_: object) -> None:
             pass
 
 
-def _mind(main: Callable[[], None], link: int, output: int, lifeline: int) -> None:
-    """Fork again, and end that process and all that it starts once the lifeline is cut."""
+def _fork_and_mind(link: int, output: int, lifeline: int) -> None:
+    """Only the new fork returns. It ends, with all that it starts, once the lifeline is cut."""
     os.setsid()
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     nothing = os.open(os.devnull, os.O_RDONLY)
@@ -144,10 +151,6 @@ def _mind(main: Callable[[], None], link: int, output: int, lifeline: int) -> No
         os.close(source)
     if (fork := os.fork()) == 0:
         os.close(lifeline)
-        try:
-            main()
-        except BaseException:
-            traceback.print_exc()
         return
 
     def end_when_cut() -> None:

@@ -1,6 +1,7 @@
 """A user's own policy, in its worker process."""
 
 import asyncio
+import gzip
 import time
 
 import psutil
@@ -16,7 +17,7 @@ from tests.support.fake_fleet import events_of, results_of
 from tests.support.processes import still_running
 
 POLICIES = """
-import os, time, headings
+import atexit, gzip, os, time, headings
 import numpy as np
 from policies.protocol import Hop, Policy, Waypoints
 
@@ -63,6 +64,14 @@ class Meddles(Policy):
         helper = os.spawnlp(os.P_NOWAIT, "sleep", "sleep", "100")
         return {"met": met, "draw": np.random.random(), "helper": helper}
 
+class Logs(Raises):
+    def __init__(self, briefing):
+        global plain
+        plain, self.packed = open("plain", "w"), gzip.open("packed", "wt")
+        plain.write("a")
+        self.packed.write("b")
+        atexit.register(plain.write, "c")
+
 class NoPolicy:
     pass
 """
@@ -108,6 +117,13 @@ async def test_episodes_share_no_state_and_leave_no_process(fake_fleet, tmp_path
     assert len({each["draw"] for each in figures}) == 4
     helpers = [int(each["helper"]) for each in figures]
     assert not still_running([each for each in psutil.process_iter() if each.pid in helpers])
+
+
+async def test_what_a_policy_wrote_to_its_own_files_is_kept(fake_fleet, tmp_path):
+    await fake_fleet.play(policies="mine.py:Logs")
+
+    assert (tmp_path / "plain").read_text() == "ac"
+    assert gzip.decompress((tmp_path / "packed").read_bytes()) == b"b"
 
 
 async def test_a_policy_cannot_fill_the_disk_with_its_words(fake_fleet):
