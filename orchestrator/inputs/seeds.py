@@ -25,6 +25,9 @@ _CELL_ERROR = re.compile(r"#(N/A|NAME\?|(DIV/0|NULL|NUM|REF|SPILL|VALUE)!)[,;]*"
 """It would pass for a comment."""
 _DECIMAL_COMMA = re.compile(r"[+-]?\d,\d+[eE][+-]?\d+")
 _QUOTED_CELL = re.compile(r'"((?:[^"]|"")*+)"[,;\s]*+(?:#.*)?')
+_FIRST_OF_SEVERAL = re.compile(r"^([0-9]{1,6})[,;\t] *[^\s,;#]", re.MULTILINE)
+_NOT_PROSE = re.compile(r"\s#|[;\t]|,(?! +(?!text:)[^\W\d])")
+"""Any separator but a comma that a space and a word follow."""
 _SPREADSHEET_DIGITS = 15
 _SHOWN = 200
 
@@ -40,6 +43,9 @@ def expand_seeds(given: object, folder: Path) -> tuple[int, ...]:
     """The seeds meant by a list, or by text: seeds and set names with commas, or a file's name."""
     if isinstance(given, str):
         return _from_text(given.strip(), folder)
+    if isinstance(given, Path):
+        return _from_file(folder / expanded(given))
+    given = given.tolist() if hasattr(given, "tolist") else given  # An array or a tensor.
     items = given if isinstance(given, list | tuple | range) else [given]
     return _distinct(seed for item in items for seed in _from_word(str(item)))
 
@@ -92,6 +98,12 @@ def _from_file(path: Path) -> tuple[int, ...]:
         raise ValueError(f"{path}, line {number}: {error}.{header}") from error
     if not listed:
         raise ValueError(f"{path} holds no seeds; write one on each line")
+    firsts = [int(first) for first in _FIRST_OF_SEVERAL.findall(text)]
+    if len(firsts) > 1 and firsts[0] < 2 and firsts == [*range(firsts[0], firsts[0] + len(firsts))]:
+        raise ValueError(
+            f"{path}: its first column counts the rows; delete that column, "
+            "or if those are seeds write one seed on each line"
+        )
     if (rounded := _rounded_by_a_spreadsheet(listed)) and f"{TEXT_PREFIX}{rounded}" not in text:
         raise ValueError(
             f"{path}: {rounded} has only zeros after its 15th digit, as when a spreadsheet has "
@@ -108,13 +120,14 @@ def _from_row(line: str) -> Iterable[int]:
     if quoted := _QUOTED_CELL.fullmatch(line):
         return _from_word(quoted[1].replace('""', '"')) if quoted[1] else ()
     if line.startswith(TEXT_PREFIX):
-        if re.search(r"\s#|[,;]$", line):
+        if _NOT_PROSE.search(line):
             raise ValueError(
                 f"it is not clear where the words of {line[:_SHOWN]!r} end; put text: and the "
-                "words between double quotes"
+                "words between double quotes, on a line of their own"
             )
         return _from_word(line)
-    return _from_line(re.split(r"(?:^|\s)#", line, maxsplit=1)[0].strip(), in_file=True)
+    cells = re.finditer(r"[^;\t]+", re.split(r"(?:^|\s)#", line, maxsplit=1)[0])
+    return (seed for cell in cells for seed in _from_line(cell[0].strip(", "), in_file=True))
 
 
 def _from_line(line: str, *, in_file: bool) -> Iterator[int]:
@@ -126,7 +139,7 @@ def _from_line(line: str, *, in_file: bool) -> Iterator[int]:
         )
     if _DECIMAL_COMMA.fullmatch(line):
         yield parse_seed(line)  # Which says what is wrong with it.
-    for cell in re.finditer(r"[^,;\t]+" if in_file else "[^,]+", line):
+    for cell in re.finditer("[^,]+", line):
         if word := cell[0].strip():
             yield from _from_word(word)
 

@@ -1,5 +1,6 @@
 """Flags, TOML and seed files, as users type and save them."""
 
+import numpy as np
 import pytest
 
 from biome.seed import parse_seed
@@ -44,6 +45,12 @@ def test_files_read_alike_from_a_spreadsheet_and_from_powershell(tmp_path, encod
     assert Experiment.checked({"Seeds": seeds, "Budget-S": 1}).seeds == seeds
 
 
+def test_python_may_give_seeds_as_an_array_or_a_path(tmp_path):
+    (tmp_path / "s").write_text("1, 2\n3, -4")
+    for given in (np.array([1, 2, 3, -4]), tmp_path / "s"):
+        assert Experiment.checked({"seeds": given}).seeds == (1, 2, 3, -4)
+
+
 def test_the_default_seeds_are_the_test_set():
     assert Experiment().seeds == (11111, 22222, 33333, 44444, 55555)
     assert len(Experiment.checked({"seeds": "Train,validation,-1"}).seeds) == 16
@@ -65,6 +72,11 @@ def test_the_default_seeds_are_the_test_set():
         (b"7\n-4172144997902280000\n", "-4172144997902280000 has only zeros after its 15th"),
         (b"text:my #1 world\n", "between double quotes"),
         (b"text:glacier,,\n", "between double quotes"),
+        (b"text:1,text:2\n", "between double quotes"),
+        (b"text:glacier\t5\n", "between double quotes"),
+        (b"1,234,567,\n", "one number with separators"),
+        (b"7\t1,234,567;\n", "one number with separators"),
+        (b"# ,seed\r\n0,1111\r\n1,-2222\r\n", "first column counts the rows"),
         pytest.param(b"train," * 1_000_000, "2000 is listed twice", id="sets"),
         pytest.param(b"1\n" * 4_000_001, "over the limit of 8,000,000 bytes", id="bytes"),
     ],
