@@ -1,12 +1,11 @@
 """Intervals and p-values. The bots of one seed share a world, so seeds are what is resampled.
 
-In numpy alone, since importing `scipy.stats` takes longer than a short run does to play.
+The resampling is in numpy, since `scipy.stats` takes longer to import than a short run to play.
 """
 
 import itertools
 import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,11 +23,13 @@ def interval(clusters: Clusters) -> tuple[float, float] | None:
     """
     if (seeds := len(clusters)) < 2:
         return None
+    from scipy.special import stdtrit
+
     sums = np.array([math.fsum(values) for values in clusters])
     counts = np.array([len(values) for values in clusters])
     means = [sums[picks].sum(1) / counts[picks].sum(1) for picks in _draws(seeds, seeds)]
     error = np.concatenate(means).std(ddof=1) * math.sqrt(seeds / (seeds - 1))
-    middle, half = float(sums.sum() / counts.sum()), float(student_t_975(seeds - 1) * error)
+    middle, half = float(sums.sum() / counts.sum()), float(stdtrit(seeds - 1, 0.975) * error)
     return middle - half, middle + half
 
 
@@ -44,16 +45,6 @@ def p_value(differences: Clusters) -> float | None:
         flips = itertools.chain([np.zeros((1, seeds), np.int64)], _draws(seeds, 2))
     totals = np.concatenate([(1 - 2 * batch) @ sums for batch in flips])
     return float(np.mean(np.abs(totals) >= abs(totals[0])))  # The first flips nothing.
-
-
-@cache
-def student_t_975(freedom: int) -> float:
-    """The 97.5th percentile, by integrating the density. It is 12.71 at the most."""
-    t, step = np.linspace(0, 13, 26_001, retstep=True)
-    peak = math.exp(math.lgamma((freedom + 1) / 2) - math.lgamma(freedom / 2))
-    density = peak / math.sqrt(freedom * math.pi) * (1 + t**2 / freedom) ** (-(freedom + 1) / 2)
-    area = (np.cumsum(density) - (density + density[0]) / 2) * step
-    return float(np.interp(0.475, area, t))
 
 
 def _draws(seeds: int, choices: int) -> Iterator[NDArray[np.int64]]:

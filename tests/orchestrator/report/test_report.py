@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from orchestrator.cli import main
-from orchestrator.report.resampling import interval, p_value, student_t_975
+from orchestrator.report.resampling import interval, p_value
 from orchestrator.store.files import EPISODES, MANIFEST
 from orchestrator.store.reader import read_records
 from tests.support.recorded import record_run
@@ -46,10 +46,10 @@ def test_figures_are_those_of_the_seed_means(tmp_path, report):
 
 
 def test_the_statistics_agree_with_scipy():
-    for freedom in (1, 2, 4, 30, 99_999):
-        assert student_t_975(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), abs=1e-4)
-    for seeds, slack in ((9, 0), (40, 0.03)):
+    for seeds, slack in ((2, 0), (9, 0), (13, 0), (40, 0.03)):
         sums = np.random.default_rng(seeds).integers(-4, 6, seeds).astype(float)
+        exact = stats.ttest_1samp(sums, 0).confidence_interval()
+        assert np.ptp(interval(sums[:, None])) == pytest.approx(np.ptp(exact), rel=0.03)
         test = stats.permutation_test((sums,), np.sum, permutation_type="samples", rng=0)
         assert p_value(sums[:, None]) == pytest.approx(test.pvalue, abs=slack)
 
