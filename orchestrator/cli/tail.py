@@ -9,7 +9,6 @@ from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 
-from biome.seed import parse_seed
 from orchestrator.daemon.address import NoDaemonError
 from orchestrator.daemon.client import Client, UnknownRunError
 from orchestrator.errors import UserError
@@ -38,15 +37,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    try:
-        wanted = Filter(
-            args.level or ("debug" if args.json else "info"),
-            tuple(name if ":" in name else name.lower() for name in _words(args.policy)),
-            tuple(str(parse_seed(word)) for word in _words(args.seed)),
-            _words(args.bot),
-        )
-    except ValueError as error:
-        raise UserError(str(error)) from error
+    level = args.level or ("debug" if args.json else "info")
+    wanted = Filter.typed(level, *map(_words, (args.policy, args.seed, args.bot)))
     for batch in _batches(args.run, wanted):
         lines = (line.decode(errors="replace") if args.json else _readable(line) for line in batch)
         print("".join(f"{line}\n" for line in lines), end="", flush=True)

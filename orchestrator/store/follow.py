@@ -2,11 +2,13 @@
 
 import io
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
+from biome.seed import parse_seed
+from orchestrator.errors import UserError
 from orchestrator.readable import LEVELS
 from orchestrator.store.files import EVENTS
 
@@ -27,6 +29,18 @@ class Filter:
     seeds: tuple[str, ...] = ()
     bots: tuple[str, ...] = ()
     """Numbers on the start ring, or names."""
+
+    @classmethod
+    def typed(
+        cls, level: str, policies: Iterable[str], seeds: Iterable[str], bots: Iterable[str]
+    ) -> Self:
+        """From names and seeds as `eval` takes them, which is not always as events have them."""
+        try:
+            numbers = tuple(str(parse_seed(word)) for word in seeds)
+        except ValueError as error:
+            raise UserError(str(error)) from error
+        names = tuple(name if ":" in name else name.lower() for name in policies)
+        return cls(level, names, numbers, tuple(bots))
 
     def matches(self, fields: Mapping[str, Any]) -> bool:
         return (

@@ -19,5 +19,5 @@ def filter_of(request: web.Request) -> Filter:
     level = request.query.get("level", LEVELS[0]).lower()
     if level not in LEVELS:
         raise UserError(f"level must be one of {', '.join(LEVELS)}")
-    lists = (tuple(request.query.getall(name, ())) for name in ("policy", "seed", "bot"))
-    return Filter(level, *lists)
+    lists = (request.query.getall(name, ()) for name in ("policy", "seed", "bot"))
+    return Filter.typed(level, *lists)

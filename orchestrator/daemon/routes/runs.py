@@ -47,10 +47,10 @@ async def show_run(request: web.Request) -> web.Response:
 
 @routes.get("/api/runs/{run}/report")
 async def report(request: web.Request) -> web.Response:
-    catalog, style = request.app[SERVICE].catalog, request.query.get("format", "json")
+    catalog, style = request.app[SERVICE].catalog, request.query.get("format", "json").lower()
     if style not in _TYPES:
         raise UserError(f"format must be one of {', '.join(_TYPES)}")
-    if (table := request.query.get("table", TABLES[0])) not in TABLES:
+    if (table := request.query.get("table", TABLES[0]).lower()) not in TABLES:
         raise UserError(f"table must be one of {', '.join(TABLES)}")
     folder, stamp = catalog.folder(request.match_info["run"]), None
     with suppress(FileNotFoundError):

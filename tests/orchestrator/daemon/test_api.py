@@ -94,7 +94,7 @@ async def test_a_stream_equals_the_file_and_goes_on_from_any_id(daemon, runs):
     assert (end["state"], end["finished"], written[-1]["event"]) == ("finished", 6, "run_finished")
     later, _ = await daemon.events(run, headers={"Last-Event-ID": str(events[9][0])})
     assert later == events[10:]
-    chosen, _ = await daemon.events(run, "policy=straight&bot=2&level=info")
+    chosen, _ = await daemon.events(run, "policy=Straight&bot=2&level=info")
     wanted = "straight", 2, "info"
     assert [event for _, event in chosen] == [
         each
@@ -211,7 +211,7 @@ async def test_past_runs_are_listed_with_their_episodes_and_maps(daemon, runs):
         "half": ("stopped", 0),
         "broken": ("unreadable", None),
     }
-    answer = await daemon.ask("GET", "/api/runs/whole/episodes?seed=8&skip=1")
+    answer = await daemon.ask("GET", "/api/runs/whole/episodes?seed=text:8&skip=1")
     assert [len(episode["trail"]) for episode in answer["episodes"]] == [5]
     assert (await daemon.ask("GET", "/api/runs/whole/report"))["policies"][0]["mean"] == 3
 
