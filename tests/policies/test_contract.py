@@ -82,23 +82,11 @@ def test_it_finds_a_biome_far_from_the_origin(name, x):
     assert IDS["desert"] in Walker(POLICIES[name], terrain, x, 2, budget_s=40).play().visited
 
 
-@pytest.mark.parametrize("name", DIRECTED)
-def test_it_sets_out_toward_a_lone_biome_in_each_direction(name):
-    for direction in range(DIRECTIONS):
-        patch, centre = patch_at("desert", direction, 70)
-        walker = Walker(POLICIES[name], FlatTerrain(patches=[patch]), budget_s=30)
-
-        walker.step()
-
-        assert math.dist(centre, (walker.x, walker.z)) < 55, direction
-
-
 async def test_a_real_bot_nears_a_lone_biome_in_each_direction_and_then_leaves_it(fleet):
     for direction in range(DIRECTIONS):
         patch, centre = patch_at("desert", direction, 70)
         terrain = FlatTerrain(patches=[patch])
-        # The walker tries every pair. Here each policy has a direction and the one across it.
-        for name in DIRECTED[direction % 4 :: 4]:
+        for name in DIRECTED:
             near, far = await _blocks_from(centre, fleet, terrain, name)
 
             assert near == sorted(near, reverse=True), (name, direction)
