@@ -48,7 +48,7 @@ async def measure(path: Path) -> None:
     digging, filling = yard.openings(0)
     start = yard.cell_at((-2, 64, 0))
     assert start
-    routes = Routes(yard, 0, start, int(cells[filling].max()))
+    routes = Routes(yard, 0, start, int(cells[filling].max()), yard.around(start, 8))
     assert Chooser(yard, routes, {"stone": 2_304}, 0).best(digging, filling, set())
     marks.append(time.process_time())
     rival_s, read_s, plan_s = np.diff(marks)

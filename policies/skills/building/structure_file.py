@@ -39,17 +39,12 @@ _BLOCK_LIST = b"\x09\x00\x06blocks\x0a"
 
 class _Source(StrictBytes):
     allowance = _MAX_OTHER_BYTES
-    _last = b""
 
     def read(self, size: int | None = -1, /) -> bytes:
         data = super().read(size)
         self.allowance -= len(data)
         if self.allowance < 0:
             raise OverflowError
-        # The length of a list of end tags, of which nbtlib would make billions and read no byte.
-        if self._last == b"\0" and size == 4 and any(data):
-            raise EOFError
-        self._last = data
         return data
 
 
