@@ -36,7 +36,7 @@ export class Appearance {
 
   /** Tell those who see it now of an event. */
   announce(name: string, params: object): void {
-    const frame = encode(name, { entityId: this.#entity.id, ...params })
+    const frame = this.#frame([name, params])
     this.owner?.connection.sendFrame(frame)
     this.#broadcast(frame)
   }

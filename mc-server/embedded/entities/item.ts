@@ -10,9 +10,12 @@ import { VOID_Y } from '../world/limits.ts'
 import { along, blockAround, gaze } from '../world/ray.ts'
 import type { World } from '../world/world.ts'
 import { type Body, bodyOf, Entity, touches } from './entity.ts'
+import type { Blow } from './harm.ts'
 import { advance, slipperiness } from './motion.ts'
 
 const LIFETIME_TICKS = 6000
+/** In half hearts. */
+const STRENGTH = 5
 const DROP_DELAY_TICKS = 10
 const THROW_DELAY_TICKS = 40
 const THROW_SPEED = 0.3
@@ -30,6 +33,7 @@ export class Item extends Entity<Body> {
   delayTicks = 0
   #stack!: Stack
   #ageTicks = 0
+  #damage = 0
   /** The world's count of edits when it came to rest. It stays put until there is another. */
   #restsSince: number | undefined
 
@@ -53,13 +57,11 @@ export class Item extends Entity<Body> {
     for (const player of this.world.players) if (!this.gone) this.#offer(player)
   }
 
-  hurt(): boolean {
-    this.gone = true
-    return true
-  }
-
-  override shoved(): void {
+  hurt({ amount }: Blow): boolean {
+    this.#damage += amount
+    this.gone ||= this.#damage >= STRENGTH
     this.#restsSince = undefined
+    return true
   }
 
   #hold(stack: Stack): void {
@@ -99,7 +101,7 @@ export class Item extends Entity<Body> {
     this.attentionBlocks = rests ? ATTENTION_BLOCKS.resting : ATTENTION_BLOCKS.moving
   }
 
-  /** One that is inside a block slides out by an open side, or else upward. */
+  /** One that is inside a block slides out upward, or by a side if only that is open. */
   #leavesBlock(): boolean {
     const { world, body } = this
     const block = blockAround({ x: body.x, y: body.y + 1e-6, z: body.z })

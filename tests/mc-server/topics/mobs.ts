@@ -92,6 +92,22 @@ test('a creeper blows up beside a player, and leaves a crater', async () => {
   assert.ok(playerMotionX < 0 && (await state()).health < 10)
 })
 
+test('a blast destroys an item in the open, and spares one behind a wall', async () => {
+  const { bot, entities } = await night(
+    'gamerule mobGriefing false',
+    'fill -2 64 2 8 66 2 obsidian',
+    'summon item 2 64 3 {Item:{id:stick,Count:1}}',
+    'summon item 3 64 -2 {Item:{id:stick,Count:1}}',
+    'summon creeper 2 64 0',
+  )
+  await bot.wait(60)
+  assert.equal(bot.all('explosion').length, 1)
+  assert.deepEqual(
+    (await entities('item')).map(({ z }) => z),
+    [3.5],
+  )
+})
+
 test('by day zombies burn and spiders are calm, and peace ends both', async () => {
   const { bot, entities, state, run } = await night(
     'time set noon',
