@@ -38,4 +38,6 @@ def _in_words(report: dict[str, Any]) -> str:
         how = task["reason"] or f"{task['ticks'] / TICKS_PER_S:.1f} s"
         lines.append(f"{mark:8}{what}: {how}")
     lines.append(f"Inventory: {listed(report['inventory']) or 'empty'}")
+    if report["store"]:
+        lines.append(f"In store: {listed(report['store'])}")
     return "\n".join(map(printable, lines))

@@ -77,7 +77,6 @@ async def carry_out(outing: Outing, document: object, file: Path) -> dict[str, A
 
 
 async def _attempt(crew: Crew, task: Task, *, skipped: bool) -> dict[str, Any]:
-
     results = []
     reasons: list[str | None] = [_SKIPPED]
     if not skipped:

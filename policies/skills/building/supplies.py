@@ -17,6 +17,7 @@ _USUAL_SCAFFOLDING = Licence().scaffolding
 _GATHERED_SLOTS = 28
 """The rest of an inventory is for tools and what is dug on the way."""
 _GEAR_SLOTS = 12
+_GOODS_SLOTS = 8
 _PILLAR_SLOTS = 4
 _LOW_COUNT = 256
 """Half of it lasts for any one stint."""
@@ -42,6 +43,9 @@ async def restock(job: Job, due: Mapping[str, int], bots: int, height: int) -> b
     load = Counter({item: inventory[item] for item in gear if item in inventory})
     used_up = {item: min(owned[item], lore.items[item]) for item in gear if item not in load}
     load += load_of(used_up, max(0, _GEAR_SLOTS - slots_for(load, lore)), lore)
+    # Later tasks cannot draw on the store, and may need these.
+    goods = {i: inventory[i] for i in sorted(inventory.keys() - {*lore.blocks, *due, *gear})}
+    load += load_of(goods, _GOODS_SLOTS, lore)
     pillar = {
         item: min(owned[item], 2 * height) for item in _USUAL_SCAFFOLDING if not due.get(item)
     }

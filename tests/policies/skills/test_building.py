@@ -78,12 +78,14 @@ async def test_a_bot_restocks_from_a_kit_of_more_kinds_than_it_has_slots(site, l
     kinds = [name for name in lore.blocks if name.endswith(("_wool", "_concrete", "_planks"))][:42]
     blocks = {(n % 7, 0, n // 7): kind for n, kind in enumerate(kinds)}
     path = write_structure(tmp_path / "quilt.nbt", blocks)
-    async with site(kit=dict.fromkeys(kinds, 2), structure=str(path)) as (crew, skill):
+    kit = {"iron_ingot": 1} | dict.fromkeys(kinds, 2)
+    async with site(kit=kit, structure=str(path)) as (crew, skill):
         [bot] = crew.bots
-        assert (len(bot.state.inventory), len(bot.store)) == (32, 10)
+        assert (len(bot.state.inventory), len(bot.store)) == (32, 11)
         await exact(crew, skill)
         held = (await crew.venue.server.call(GetPlayer(player=bot.name))).inventory
-        assert Counter(held) + bot.store == Counter(kinds)
+        assert Counter(held) + bot.store == Counter([*kinds, "iron_ingot"])
+        assert "iron_ingot" in held
 
 
 async def test_a_floor_is_cut_into_a_hill_with_headroom_to_lay_it(site):
