@@ -52,10 +52,22 @@ def test_a_cluster_that_loses_a_node_gives_the_results_of_one_machine(cluster, t
 
     assert run.returncode == 0, said
     assert json.loads(scores)["policies"][0]["n"] == 6
-    assert "its node was lost" in said
     assert not still_running(family)
     assert biomefleet("eval", *EXPERIMENT, "--out", tmp_path / "one").returncode == 0
     assert results_in(tmp_path / "ray") == results_in(tmp_path / "one")
+
+
+@pytest.mark.filterwarnings("ignore")
+async def test_a_retry_says_which_episodes_its_node_took_with_it():
+    from orchestrator.cluster import Ledger
+
+    ledger, tickets = Ledger(), [Ticket("random", -7, episode) for episode in range(2)]
+    await ledger.claim(tickets)
+    await ledger.put([{"event": "episode_started", **tickets[1].fields()}])
+
+    assert await ledger.claim(tickets) == tickets
+    _, lost = await ledger.take()
+    assert (lost["episode"], lost["reason"]) == (1, "its node was lost")
 
 
 def test_an_address_with_no_cluster_is_refused_at_once(tmp_path):

@@ -4,6 +4,7 @@ import json
 import random
 import shutil
 import stat
+from unittest.mock import ANY
 from urllib.parse import quote
 
 import numpy as np
@@ -145,8 +146,10 @@ async def test_runs_share_the_machine_and_the_queue_has_a_limit(fake_fleet, runs
         long = await daemon.submit(bots=1_000, budget_s=600)
         _, short = await daemon.events(await daemon.submit())
         assert short["state"] == "finished"
-        racing = [daemon.submit(bots=1_000, status=status) for status in (201, 429)]
-        assert "queue is full" in (await asyncio.gather(*racing))[1]
+        racing = [daemon.submit(bots=1_000, status=ANY) for _ in range(2)]
+        answers = await asyncio.gather(*racing)
+        assert sorted("queue is full" in answer for answer in answers) == [False, True]
+        await daemon.submit(status=429)
         cancelled = await daemon.ask("POST", f"/api/runs/{long}/cancel")
         assert cancelled["state"] == "cancelled"
         assert 0 < cancelled["finished"] < 1_000
