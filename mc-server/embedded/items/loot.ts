@@ -74,8 +74,8 @@ export function roll(drops: Drop[], random: Random): Stack[] {
 export function blockLoot(state: number, tool: Stack | undefined, random: Random): Stack[] {
   const { name, harvestTools, drops } = blockOf(state)
   const properties = propertiesOf(state)
-  // Of a door or a tall plant, the lower half drops for both.
-  if (properties.half === 'upper') return []
+  // Of a door or a tall plant, the lower half drops for both, and of a bed, the foot.
+  if (properties.half === 'upper' || properties.part === 'head') return []
   if (harvestTools && !(tool && harvestTools[tool.item])) return []
   if (nameOf(tool) === 'shears' && SHEARED.test(name)) return [stackOf(name)]
   const rule = RULES.find(([pattern]) => pattern.test(name))?.[1]

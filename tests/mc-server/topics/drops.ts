@@ -22,6 +22,8 @@ function meanLoot(block, tool, rolls = 2000) {
 
 for (const [block, tool, expected] of [
   ['stone', undefined, {}],
+  ['red_bed', undefined, { red_bed: 1 }],
+  ['red_bed[part=head]', undefined, {}],
   ['stone', 'wooden_pickaxe', { cobblestone: 1 }],
   ['iron_ore', 'wooden_pickaxe', {}],
   ['iron_ore', 'stone_pickaxe', { raw_iron: 1 }],
