@@ -7,6 +7,7 @@ import subprocess
 import psutil
 import pytest
 
+from orchestrator.experiment import Ticket
 from tests.support.processes import BIOMEFLEET, biomefleet, still_running
 from tests.support.recorded import results_in
 

@@ -48,7 +48,7 @@ async def placements(crew):
 
 
 async def test_a_team_finishes_a_castle_after_losing_a_bot(site):
-    async with site(bots=4, structure="castle", dimensions=[9, 8, 9]) as (crew, skill):
+    async with site(bots=4, structure="castle", dimensions=[9, 9, 9]) as (crew, skill):
         built = await exact(crew, skill, killing=True)
         assert built.lost == {crew.bots[0].name: "the bot died"}
         assert min(built.placed.values()) > 20
