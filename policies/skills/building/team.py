@@ -19,6 +19,7 @@ _PATIENCE_TURNS = 3
 _MAX_SETBACKS = 40
 _WALK_BLOCKS = 32
 _MAX_FORCED_CELLS = 256
+_MAX_ENDINGS = 3
 _REPORTS = 10
 _NEWS_TICKS = 20
 
@@ -55,7 +56,16 @@ class Team:
             if (feet := builder.feet) is not None:
                 self._yard.ways[builder.number] = {feet - self._yard.up, feet, feet + self._yard.up}
         by_name = {builder.job.bot.name: builder for builder in self.builders}
-        await together(self.jobs, lambda job: self._serve(by_name[job.bot.name]))
+        for _ in range(_MAX_ENDINGS):
+            await together(self.jobs, lambda job: self._serve(by_name[job.bot.name]))
+            # A bot that was still on its way at the end may have put up scaffolding since.
+            if self._left() <= self._left_at_last_try:
+                break
+            self._over, self._left_at_last_try = False, -1
+            self._idle.clear()
+
+    def _left(self) -> int:
+        return int(self._yard.unfinished().sum()) + len(self._yard.scaffolds)
 
     async def _serve(self, builder: Builder) -> None:
         try:
@@ -90,7 +100,9 @@ class Team:
         """A bot that is still on its way when the work is done holds nobody up."""
         self._yard.ways.pop(builder.number, None)
         self._absent.add(builder.number)
-        await builder.come_to_edge(self._for_walks(builder), lambda: self._over)
+        # One that has got at the last scaffolding by force must not need more to get out again.
+        tidying = self._forced is not None and not self._yard.unfinished().any()
+        await builder.come_to_edge([] if tidying else self._for_walks(builder), lambda: self._over)
         self._absent.discard(builder.number)
 
     async def _rest(self, builder: Builder) -> None:
@@ -155,18 +167,19 @@ class Team:
         in any order, and then by force."""
         yard = self._yard
         await builder.look_round(max(yard.size))
-        left = int(yard.unfinished().sum()) + len(yard.scaffolds)
+        left = self._left()
         stuck = left == self._left_at_last_try and not self._absent
         self._over = not left or (stuck and self._forced is not None)
+        self._left_at_last_try = left
         if not self._over:
             if stuck:
                 self._forced = set()
-            self._left_at_last_try = left
             yard.staged = False
             yard.strikes[:] = 0
             yard.props.clear()
             for each in self.builders:
                 each.shunned.clear()
+                each.complaint = ""
             self._idle.clear()
             await builder.wait(_NEWS_TICKS)
 

@@ -175,3 +175,11 @@ async def test_a_file_with_attached_and_floating_blocks(site, tmp_path):
     path = write_structure(tmp_path / "hut.nbt", blocks)
     async with site(structure=str(path)) as (crew, skill):
         assert (await exact(crew, skill)).scaffolding > 0
+
+
+async def test_a_bot_that_climbs_out_after_the_work_is_done_leaves_no_pillar(site):
+    well = ("stone", (8, 62, 3), (10, 67, 5)), ("air", (9, 64, 4), (9, 67, 4))
+    parameters = {"structure": "platform", "dimensions": [7, 2, 3], "x": 1, "y": 64, "z": 1}
+    async with site(*well, bots=2, **parameters) as (crew, skill):
+        await crew.command(f"tp {crew.bots[1].name} 9.5 64 4.5")
+        assert (await exact(crew, skill)).scaffolding > 0
