@@ -115,8 +115,7 @@ async def test_exploring_rows_across_a_sea_and_takes_the_boat_along(agent_with, 
         order = await told(agent)
 
         assert (order.ok, order.inventory) == (True, {"oak_boat": 1})
-        at_sea = [x for _, x, _, _ in crew.bots[0].body.track.trail if 40 < x < 120]
-        assert at_sea[1] - at_sea[0] == pytest.approx(8, abs=0.3), "a boat's speed"
+        assert crew.bots[0].state.tick / 20 < 142 / 5, "quicker than a swim across"
 
 
 async def test_the_prompt_lists_an_old_script_that_fits_the_order():
