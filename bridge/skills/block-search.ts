@@ -3,6 +3,7 @@
 import type { Body } from '../body/body.ts'
 import { blockClass } from '../body/chunk-tracker.ts'
 import type { Cell } from '../game/grid.ts'
+import { Buildings } from './walker/built.ts'
 
 const MAX_SEARCH_BLOCKS = 128
 const SECTION = 16
@@ -32,18 +33,19 @@ export function nearestBlocks(body: Body, kinds: string[], radius: number, limit
   return hits.map(({ cell }) => cell)
 }
 
-/** The nearest block of each kind that has one within the radius, in one pass. */
+/** The nearest block of each kind within the radius that is no part of a building, in one pass. */
 export function nearestOfEach(body: Body, kinds: string[], radius: number): Record<string, Cell> {
   const states = kinds.map((kind) => statesOf(body, kind))
   const wanted = new Uint8Array(STATES)
   for (const state of states.flat()) wanted[state] = 1
   const farthest = Math.min(radius, MAX_SEARCH_BLOCKS)
   const best = new Map<number, Hit>()
+  const buildings = new Buildings(body)
   for (const [gap, ...corner] of sectionsNear(body, farthest)) {
     if (gap > farthest) break
     for (const [state, { distance }] of best) if (distance <= gap) wanted[state] = 0
     scan(body, corner, wanted, (state, distance, x, y, z) => {
-      if (distance < (best.get(state)?.distance ?? farthest))
+      if (distance < (best.get(state)?.distance ?? farthest) && !buildings.isBuiltIn(x, y, z))
         best.set(state, { cell: [x, y, z], distance })
     })
   }

@@ -45,6 +45,7 @@ export function* guard(body: Body, action: Guarded, routine: Routine): Routine {
   const { ignored, tolerated, min_health } = action
   const inner = action.action
   const foes = inner.do === 'fight' ? [inner.entity, ...inner.others] : []
+  if (inner.do === 'shoot_arrow') foes.push(inner.entity)
   const counts = ({ id, position }: TrackedEntity) =>
     !foes.includes(id) &&
     (!ignored.includes(id) || position.distanceTo(body.bot.entity.position) <= THREAT_BLOCKS.close)

@@ -14,6 +14,7 @@ from policies.skills.context import HaltedError, SkillContext, SkillError
 from policies.skills.eating import hunt_for_food
 from policies.skills.fighting import SEARCH_BLOCKS
 from policies.skills.game_data import GameData
+from policies.skills.habitats import is_widespread
 from policies.skills.harvest import LOOK_AHEAD_BLOCKS, harvest, has_tool, search_further
 from policies.skills.inventory_room import throw_away
 from policies.skills.natural_sources import Source, natural_sources, source_named
@@ -137,7 +138,7 @@ class _Collector:
                 ctx.report(f"gives up {item or 'moving on'}: {error}")
                 self._surveyed_at = (math.inf, math.inf, math.inf)
             ctx.deadline_tick = end
-            if item and not ctx.count(item):
+            if item and not ctx.count(item) and item not in self._held:
                 self._failures[item] += 1
                 misses += 1
             else:
@@ -236,7 +237,7 @@ class _Collector:
         for raw, source in self._sources.items():
             cells = [nearest[block] for block in source.blocks if block in nearest]
             trips_s = [self._trip_s(source, cell) for cell in cells]
-            if source.depth is not None and raw != "emerald":
+            if source.depth is not None and is_widespread(source.target):
                 trips_s.append(ore_trip_s(source, state.cell))
             self._trips_s[raw] = min(trips_s, default=math.inf)
         if not state.night and self._wood_trip_s() == math.inf:
@@ -268,6 +269,7 @@ class _Collector:
                 await equip_kitchen(ctx, self._workstations)
                 await self._smelt_batch(step, step.method)
         await produce(ctx, item, 1, self._workstations)
+        self._held.add(item)
         if body_part(item) and item.startswith("iron_"):
             await put_on(ctx, item)
 

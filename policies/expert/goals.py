@@ -7,14 +7,14 @@ from policies.skills.building.blueprint import Blueprint
 from policies.skills.building.project import build_structure
 from policies.skills.context import HaltedError, SkillContext, SkillError
 from policies.skills.fighting import SEARCH_BLOCKS, kill_nearest
-from policies.skills.natural_sources import natural_sources
+from policies.skills.habitats import is_widespread
 from policies.skills.place import PlaceBlock
 from policies.skills.primitives import Approach, Cell, Dig, Go, Record, Travel, Wait
 from policies.skills.production_methods import Digging, Smelting
 from policies.skills.protocol import Entity
 from policies.skills.shelter import stay_sheltered, take_shelter
 from policies.skills.skill import Skill
-from policies.skills.supply import plan_from_here, produce
+from policies.skills.supply import easiest_of, plan_from_here, produce
 from policies.skills.walking import ahead, try_walk, walk, walk_far
 from policies.skills.wear import put_on
 from policies.skills.workstations import Workstations
@@ -39,18 +39,9 @@ class Hold(Skill):
 
     async def run(self, ctx: SkillContext) -> Done:
         if (short := self.count - ctx.count(*self.items)) > 0:
-            item = await self._easiest(ctx)
+            item = await easiest_of(ctx, self.items, short) if self.items[1:] else self.items[0]
             await _get(ctx, item, ctx.count(item) + short)
         return Done()
-
-    async def _easiest(self, ctx: SkillContext) -> str:
-        if len(self.items) == 1:
-            return self.items[0]
-        sources = natural_sources(ctx.bot.lore)
-        logs = [name for name in sources if name.endswith("_log")]
-        near = await ctx.bot.find_blocks([*logs, *self.items], 96, 1)
-        wood = near[0].name.removesuffix("_log") if near else "oak"
-        return min(self.items, key=lambda item: (not item.startswith(wood), item not in sources))
 
 
 class Wear(Skill):
@@ -183,7 +174,9 @@ async def _get(ctx: SkillContext, item: str, count: int) -> None:
     if ores := [(source, times) for source, times in digs if source.depth is not None]:
         await pack_for_mining(ctx)
     for source, times in ores:
-        await mine_ore(ctx, source, ctx.count(*source.items) + times, extra=_SPARE_ORE)
+        # For an ore of a few biomes, `produce` travels there.
+        if is_widespread(source.target):
+            await mine_ore(ctx, source, ctx.count(*source.items) + times, extra=_SPARE_ORE)
     workstations = Workstations(ctx)
     if any(isinstance(step.method, Smelting) for step in steps):
         await equip_kitchen(ctx, workstations)

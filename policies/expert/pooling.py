@@ -61,7 +61,13 @@ class Pool(Skill):
             steps = plan_steps(ctx.bot.lore, self.item, self.count, pooled)
         except UnobtainableError:
             steps = []
-        lacking = consumed(steps) - own
+        tools = {
+            next((tool for tool in choices if pooled[tool]), choices[0])
+            for step in steps
+            for choices in step.option.equipment
+            if not any(own[tool] for tool in choices)
+        }
+        lacking = (consumed(steps) | Counter(tools) | Counter({self.item: self.count})) - own
         for name, items in held.items():
             await self._say_counts(ctx, f"{name}, {_WANTS}", lacking & items)
             await self._say(ctx, f"{name}, thanks")

@@ -3,8 +3,9 @@
 import math
 import re
 
-from policies.skills.context import SkillContext, SkillError
+from policies.skills.context import HaltedError, SkillContext, SkillError
 from policies.skills.drops import collect_drops
+from policies.skills.inventory_room import make_room
 from policies.skills.primitives import (
     FACES,
     Approach,
@@ -25,6 +26,7 @@ from policies.skills.regions import (
     SIDES,
     clear,
     holds_liquid,
+    is_air_or_weed,
     line_of_sight,
     read_around,
     shifted,
@@ -83,6 +85,8 @@ async def scoop(ctx: SkillContext, fluid: str, cell: Cell) -> bool:
     """Use a bucket on a source within reach. Gives whether that filled it."""
     before = ctx.count(f"{fluid}_bucket")
     x, y, z = centre(cell)
+    if ctx.count("bucket") > 1:
+        await make_room(ctx, f"{fluid}_bucket")
     await _use_toward(ctx, "bucket", (x, y + 0.3, z))
     return ctx.count(f"{fluid}_bucket") > before
 
@@ -103,10 +107,11 @@ async def pour(ctx: SkillContext, fluid: str, cell: Cell) -> None:
         for face in faces:
             x, y, z = (middle + step / 2 for middle, step in zip(centre(cell), face, strict=True))
             crossed = line_of_sight(ctx, (x, y, z), _REACH_BLOCKS)
-            if cell not in crossed or any(kinds[blocks[each]].solid for each in crossed):
-                continue
             # A plant would take the click.
-            for plant in (each for each in crossed if blocks[each] not in (*AIR, *LIQUIDS)):
+            plants = [each for each in crossed if blocks[each] not in (*AIR, *LIQUIDS)]
+            if cell not in crossed or not all(is_air_or_weed(ctx, blocks[it]) for it in plants):
+                continue
+            for plant in plants:
                 await ctx.attempt(Dig(cell=plant))
             before = ctx.count(item)
             await _use_toward(ctx, item, (x, y, z))
@@ -118,10 +123,25 @@ async def pour(ctx: SkillContext, fluid: str, cell: Cell) -> None:
 async def cast_obsidian(ctx: SkillContext, count: int) -> bool:
     """Pour the water into a hole by the lava, and bucket after bucket of lava into the next hole.
     Gives whether there was lava to do it with."""
-    if not await reach_source(ctx, "lava"):
+    if not (pool := await reach_source(ctx, "lava")):
         return False
-    well, mould = await _dig_basin(ctx)
+    if not (basin := await _dig_basin(ctx)):
+        ctx.excluded.update(pool)
+        return False
+    (well, mould), before = basin, ctx.count("obsidian")
     await pour(ctx, "water", well)
+    try:
+        await _cast_in(ctx, mould, count)
+    except HaltedError:
+        raise
+    except SkillError as error:
+        ctx.report(str(error))
+    if ctx.count("bucket") and await try_walk(ctx, Approach(cells=[well], reach=2.5, seeing=True)):
+        await scoop(ctx, "water", well)
+    return ctx.count("obsidian") > before
+
+
+async def _cast_in(ctx: SkillContext, mould: Cell, count: int) -> None:
     before, tools = ctx.count("obsidian"), ctx.bot.lore.blocks["obsidian"].tools
     for _ in range(count + _MAX_TRIES):
         if ctx.count("obsidian") >= before + count or not ctx.count(*tools):
@@ -133,9 +153,16 @@ async def cast_obsidian(ctx: SkillContext, count: int) -> bool:
         await clear(ctx, [mould])
         await collect_drops(ctx, ["obsidian"])
         ctx.report(f"has {ctx.count('obsidian')} of {before + count} obsidian")
-    if ctx.count("bucket") and await try_walk(ctx, Approach(cells=[well], reach=2.5, seeing=True)):
-        await scoop(ctx, "water", well)
-    return ctx.count("obsidian") > before
+
+
+async def douse(ctx: SkillContext) -> None:
+    """Pour water at the bot's own feet, and take it up again."""
+    state = ctx.bot.state
+    for item in ("water_bucket", "bucket"):
+        if ctx.count(item):
+            for action in Equip(item=item), Look(x=state.x, y=state.y - 1, z=state.z), Use():
+                await ctx.act(action)
+            await ctx.act(Wait(ticks=2))
 
 
 async def harden(ctx: SkillContext, powder: str, count: int) -> bool:
@@ -170,7 +197,7 @@ async def _use_toward(ctx: SkillContext, item: str, point: tuple[float, float, f
     await ctx.attempt(Use())
 
 
-async def _dig_basin(ctx: SkillContext) -> tuple[Cell, Cell]:
+async def _dig_basin(ctx: SkillContext) -> tuple[Cell, Cell] | None:
     """Dig two holes side by side, with room above them and no liquid near."""
     state = ctx.bot.state
     blocks = await read_around(ctx, state.cell, _BASIN_BLOCKS, range(-3, 8))
@@ -179,7 +206,10 @@ async def _dig_basin(ctx: SkillContext) -> tuple[Cell, Cell]:
     def is_fit(cell: Cell) -> bool:
         near = (shifted(cell, dx, dy, dz) for dx, _, dz in (*SIDES, (0, 0, 0)) for dy in range(4))
         dry = all(blocks.get(each, "lava") not in (*LIQUIDS, "gravel", "sand") for each in near)
-        return dry and bool(_GROUND.fullmatch(blocks[cell])) and holds_liquid(ctx, blocks, cell)
+        if not (dry and _GROUND.fullmatch(blocks[cell]) and holds_liquid(ctx, blocks, cell)):
+            return False
+        cover = (blocks[shifted(cell, dy=up)] for up in (1, 2))
+        return all(_GROUND.fullmatch(name) or is_air_or_weed(ctx, name) for name in cover)
 
     def effort(pair: tuple[Cell, Cell]) -> float:
         covered = sum(kinds[blocks[shifted(cell, dy=up)]].solid for cell in pair for up in (1, 2))
@@ -188,7 +218,7 @@ async def _dig_basin(ctx: SkillContext) -> tuple[Cell, Cell]:
     fit = {cell for cell in blocks if cell[::2] != state.cell[::2] and is_fit(cell)}
     pairs = [(a, b) for a in sorted(fit) for side in SIDES if (b := shifted(a, *side)) in fit]
     if not pairs:
-        raise SkillError("found no firm ground by the lava to make obsidian in")
+        return None
     pair = min(pairs, key=effort)
     await clear(ctx, [shifted(cell, dy=up) for up in (2, 1, 0) for cell in pair])
     return pair

@@ -41,6 +41,8 @@ class SkillContext:
     """For a team skill, every bot's context, this one first."""
     excluded: set[Cell] = field(default_factory=set)
     """Blocks that could not be reached or dug."""
+    unreachable: set[int] = field(default_factory=set)
+    """Mobs and drops that it has given up on."""
     dig_sites: dict[str, Cell] = field(default_factory=dict)
     """Where each bot is digging. All the bots that run the skill share this dict."""
     heading: float | None = None

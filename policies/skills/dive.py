@@ -3,11 +3,12 @@
 from pydantic import ValidationInfo, field_validator
 
 from policies.skills.context import SkillContext, SkillError
-from policies.skills.harvest import SIGHT_BLOCKS, harvest, has_tool
+from policies.skills.harvest import harvest, has_tool
 from policies.skills.item_skills import Gained, gained_since
 from policies.skills.natural_sources import source_name, source_named
 from policies.skills.skill import Quantity, Skill, game_data_of
 from policies.skills.supply import obtain
+from policies.skills.surroundings import SIGHT_BLOCKS
 
 
 class Dive(Skill):

@@ -9,7 +9,15 @@ from policies.skills.habitats import Target
 from policies.skills.nights import is_dangerous_night, shelter_until_morning
 from policies.skills.primitives import Approach, Cell, Dig, EditPermissions, Equip, Go, Use, Wait
 from policies.skills.production_methods import HOES, Farming
-from policies.skills.regions import AIR, LIQUIDS, clear, holds_liquid, read_around, shifted
+from policies.skills.regions import (
+    AIR,
+    LIQUIDS,
+    clear,
+    holds_liquid,
+    is_air_or_weed,
+    read_around,
+    shifted,
+)
 from policies.skills.surroundings import SIGHT_BLOCKS
 from policies.skills.walking import ahead, try_walk
 
@@ -55,7 +63,8 @@ async def find_field(ctx: SkillContext, plots: int, *, by_water: bool) -> Field 
         # Where grass grows there is light enough for a crop.
         if {"grass_block", "farmland"}.isdisjoint(blocks.values()):
             continue
-        if by_water or holds_liquid(ctx, blocks, cell):
+        bare = is_air_or_weed(ctx, blocks[shifted(cell, dy=1)])
+        if by_water or (bare and holds_liquid(ctx, blocks, cell)):
             soil = [each for each in blocks if each[1] == cell[1] and _is_soil(ctx, blocks, each)]
             soil.sort(key=lambda each: (each[0] - cell[0]) ** 2 + (each[2] - cell[2]) ** 2)
             fields.append(Field(cell, [each for each in soil if each != cell]))
@@ -147,10 +156,9 @@ async def _ripe(ctx: SkillContext, crop: Farming, plants: list[Cell]) -> list[Ce
 def _is_soil(ctx: SkillContext, blocks: dict[Cell, str], cell: Cell) -> bool:
     """Soil in the open, or under one more block of it."""
     above, *higher = (blocks[shifted(cell, dy=up)] for up in (1, 2, 3))
-    kinds = ctx.bot.lore.blocks
     taken = blocks[cell] == "farmland" and above not in AIR
-    open_above = all(name not in LIQUIDS and not kinds[name].solid for name in higher)
-    diggable = above in ("grass_block", "snow") or not (kinds[above].solid or above in LIQUIDS)
+    open_above = all(is_air_or_weed(ctx, name) for name in higher)
+    diggable = above == "grass_block" or is_air_or_weed(ctx, above)
     return blocks[cell] in _TILLED and open_above and diggable and not taken
 
 

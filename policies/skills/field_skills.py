@@ -126,7 +126,7 @@ class Shear(Skill):
         await supplier.search.check_findable(_SHEEP, "wool")
         while ctx.count(*wools) < wanted:
             await obtain(ctx, "shears", 1)
-            if await supplier.hunter.use_on(_SHEEP, "shears"):
+            if await supplier.hunter.use_on(_SHEEP, "shears", "white_wool"):
                 supplier.search.found(_SHEEP)
             else:
                 await supplier.search.further(_SHEEP, "wool")

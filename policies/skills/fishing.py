@@ -8,11 +8,11 @@ from pathlib import Path
 
 from policies.skills.context import SkillContext, SkillError
 from policies.skills.drops import collect_drops
-from policies.skills.harvest import SIGHT_BLOCKS
 from policies.skills.inventory_room import free_slots
 from policies.skills.primitives import Approach, Cast, Cell, Go, Look
 from policies.skills.protocol import State
 from policies.skills.regions import AIR, EYE_BLOCKS, line_of_sight, shifted
+from policies.skills.surroundings import SIGHT_BLOCKS
 from policies.skills.walking import ahead, centre, try_walk
 
 _GROUPS = json.loads(Path(__file__).with_suffix(".json").read_bytes())["groups"]

@@ -4,6 +4,7 @@ import itertools
 
 from policies.skills.context import SkillContext, SkillError
 from policies.skills.primitives import FACES, Cell, Dig, Face, Go, Place
+from policies.skills.regions import LIQUIDS, is_air_or_weed
 from policies.skills.walking import ahead, try_walk
 
 _SIDES: tuple[Face, ...] = ("south", "west", "north", "east")
@@ -24,7 +25,6 @@ _DIGGABLE = frozenset(
         "snow",
     ]
 )
-_LIQUIDS = ("water", "lava")
 
 
 async def place_nearby(ctx: SkillContext, item: str, length: int = 1) -> Cell:
@@ -51,8 +51,8 @@ async def _place_here(ctx: SkillContext, item: str, length: int) -> Cell | None:
     def can_clear(cell: Cell) -> bool:
         name, around = names.get(cell), (names.get(_step(cell, face)) for face in FACES)
         if name in _DIGGABLE:
-            return all(each not in (*_LIQUIDS, "sand", "gravel") for each in around)
-        return bool(name) and name not in _LIQUIDS and not is_solid(cell)
+            return all(each not in (*LIQUIDS, "sand", "gravel") for each in around)
+        return is_air_or_weed(ctx, name)
 
     spots = []
     for side, away, dy in itertools.product(_SIDES, (1, 2), (0, 1, -1)):

@@ -8,10 +8,11 @@ from policies.skills.inventory_room import make_room
 from policies.skills.natural_sources import Source, source_named
 from policies.skills.primitives import FACES, Approach, Cell, Dig, EditPermissions, Go
 from policies.skills.protocol import FoundBlock
-from policies.skills.regions import go_ashore
+from policies.skills.regions import LIQUIDS, go_ashore
+from policies.skills.surroundings import SIGHT_BLOCKS
+from policies.skills.travelling import UNDERGROUND_Y
 from policies.skills.walking import ahead, centre, place_torch_if_dark, try_walk
 
-SIGHT_BLOCKS = 96
 LOOK_AHEAD_BLOCKS = 20
 """How far from its tunnel a bot looks for ore."""
 MAX_DIVE_BLOCKS = 10
@@ -26,13 +27,11 @@ _HOLE_BLOCKS = 4
 _DESCENT_STAGE_BLOCKS = 12
 _TOLERANCE_BLOCKS = 3
 _DIVING_REACH_BLOCKS = 2
-_SEA_LEVEL = 63
-_UNDERGROUND_Y = 48
+SEA_LEVEL = 63
 _ROAMING_STAGE_BLOCKS = 80
 _ROCK = ("stone", "deepslate", "tuff", "granite", "diorite", "andesite")
 _WATERS = ("water", "seagrass", "tall_seagrass", "kelp", "kelp_plant")
 _TUNNEL = EditPermissions(tunnel=True)
-_LIQUIDS = ("water", "lava")
 
 
 def has_tool(ctx: SkillContext, source: Source) -> bool:
@@ -182,9 +181,9 @@ async def search_further(ctx: SkillContext, source: Source) -> None:
     state = ctx.bot.state
     heading = ctx.heading = state.yaw // 90 * 90 if ctx.heading is None else ctx.heading
     level = False
-    if source.depth is None and state.y < _UNDERGROUND_Y and set(source.blocks).isdisjoint(_ROCK):
+    if source.depth is None and state.y < UNDERGROUND_Y and set(source.blocks).isdisjoint(_ROCK):
         x, z = ahead(state.cell, heading, _TOLERANCE_BLOCKS)
-        stage = Go(x=x, y=_SEA_LEVEL, z=z, within=_TOLERANCE_BLOCKS)
+        stage = Go(x=x, y=SEA_LEVEL, z=z, within=_TOLERANCE_BLOCKS)
         ctx.report(f"climbs to look for {source.name}")
     elif source.depth is None:
         x, z = ahead(state.cell, heading, _ROAMING_STAGE_BLOCKS)
@@ -192,7 +191,7 @@ async def search_further(ctx: SkillContext, source: Source) -> None:
         ctx.report(f"looks for {source.name} toward {x}, {z}")
     else:
         # Above the sea there may be no rock to climb in.
-        y = min(source.depth, max(state.cell[1], _SEA_LEVEL))
+        y = min(source.depth, max(state.cell[1], SEA_LEVEL))
         y = min(
             max(y, state.cell[1] - _DESCENT_STAGE_BLOCKS), state.cell[1] + _DESCENT_STAGE_BLOCKS
         )
@@ -232,7 +231,7 @@ async def _dig_side_holes(ctx: SkillContext, source: Source, heading: float) -> 
             y = start[1] + 1
             around = [(x + dx, y + dy, z + dz) for dx, dy, dz in FACES.values()]
             name, *beside = await ctx.bot.blocks([(x, y, z), *around])
-            if name not in _ROCK or not all(each and each not in _LIQUIDS for each in beside):
+            if name not in _ROCK or not all(each and each not in LIQUIDS for each in beside):
                 break
             if (await ctx.attempt(Dig(cell=(x, y, z)))).outcome != "done":
                 return

@@ -7,6 +7,7 @@ from policies.skills.falling import FALLING
 from policies.skills.game_data import GameData
 from policies.skills.inventory_room import JUNK
 from policies.skills.primitives import NO_EDITS, Cell, Dig, Go, Place, Wait
+from policies.skills.regions import is_air_or_weed
 
 SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
 _CENTRING_TICKS = 12
@@ -66,10 +67,15 @@ async def wall_in(ctx: SkillContext) -> bool:
         under = (cell[0], cell[1] - 1, cell[2])
         if cell[1] == y and await _gaps(ctx, [under]):
             await _fill(ctx, under, True)
-        else:
+        elif _gives_way(ctx, *await ctx.bot.blocks([cell])):
             await ctx.act(Dig(cell=cell), _PLACING_TICKS)
         await _fill(ctx, cell, True)
     return ctx.bot.state.cell[::2] == (x, z) and not await _gaps(ctx, gaps)
+
+
+def _gives_way(ctx: SkillContext, name: str | None) -> bool:
+    """A bot lights its own tunnels, so it may take a torch down."""
+    return name in ("torch", "wall_torch") or is_air_or_weed(ctx, name)
 
 
 async def _gaps(ctx: SkillContext, cells: list[Cell]) -> list[Cell]:

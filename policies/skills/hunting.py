@@ -7,6 +7,7 @@ from policies.skills.context import HaltedError, SkillContext, SkillError
 from policies.skills.drops import collect_drops
 from policies.skills.fighting import SEARCH_BLOCKS, kill_nearest
 from policies.skills.habitats import Target
+from policies.skills.inventory_room import make_room
 from policies.skills.nights import is_dangerous_night, shelter_until_morning
 from policies.skills.primitives import Chase, EditPermissions, Equip, Go, Use, Wait
 from policies.skills.protocol import Entity
@@ -25,7 +26,7 @@ _WAITING_TICKS = 200
 class Hunter:
     def __init__(self, ctx: SkillContext) -> None:
         self._ctx = ctx
-        self._given_up: set[int] = set()
+        self._given_up = ctx.unreachable
 
     async def kill(self, target: Target, item: str) -> bool:
         ctx = self._ctx
@@ -42,13 +43,15 @@ class Hunter:
             self._given_up.add(mob.id)
         return False
 
-    async def use_on(self, target: Target, held: str) -> bool:
+    async def use_on(self, target: Target, held: str, item: str) -> bool:
         ctx = self._ctx
         while mob := await self._go_near(target, woolly=held == "shears"):
             for _ in range(_MAX_TRIES):
                 ways = EditPermissions(dive=target.swimmers)
                 chase = Chase(entity=mob.id, within=_TOUCHING_BLOCKS, permissions=ways)
                 await ctx.attempt(chase, _CHASE_TICKS)
+                if held == "shears" or ctx.count(held) > 1:
+                    await make_room(ctx, item)
                 await ctx.do(Equip(item=held))
                 before = ctx.count(held)
                 await ctx.attempt(Use(entity=mob.id))
@@ -90,8 +93,8 @@ class Hunter:
         ctx, tries = self._ctx, 0
         while mobs := [
             mob
-            for mob in await reachable_mobs(ctx.bot)
-            if mob.name in target.mobs and mob.id not in self._given_up
+            for mob in await reachable_mobs(ctx.bot, self._given_up)
+            if mob.name in target.mobs
             if not (mob.sheared and (woolly or target.colour))
             if target.colour in (None, mob.colour)
         ]:

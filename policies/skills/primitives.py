@@ -254,13 +254,14 @@ class Wait(Record):
     ticks: int = Field(ge=1)
 
 
+Guardable = Go | Approach | Travel | Chase | Fight | ShootArrow | Dig | Cast | Wait
+
+
 class Guarded(Record):
     """Run an action, but fail as soon as a monster is a threat, or the bot meets a hazard."""
 
     do: Literal["guarded"] = "guarded"
-    action: Annotated[
-        Go | Approach | Travel | Chase | Fight | Dig | Cast | Wait, Field(discriminator="do")
-    ]
+    action: Annotated[Guardable, Field(discriminator="do")]
     ignored: list[int] = []
     """Monsters that count only within reach. Those that the action fights never do."""
     tolerated: list[Hazard] = []

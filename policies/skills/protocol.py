@@ -174,7 +174,8 @@ class Bot(Protocol):
         ...
 
     async def find_each_block(self, names: Collection[str], radius: int) -> dict[str, Cell]:
-        """For each of the names that has a block within the radius, the nearest."""
+        """For each of the names that has a block within the radius, the nearest that is no part
+        of a building."""
         ...
 
     async def world_facts(self) -> WorldFacts: ...

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable
 
 from policies.skills.context import SkillContext
+from policies.skills.habitats import census
 from policies.skills.primitives import Approach, Cell, Dig, Go
 from policies.skills.surroundings import SIGHT_BLOCKS
 from policies.skills.walking import try_walk, walk
@@ -19,6 +20,14 @@ _SHORE_BLOCKS = 12
 
 def shifted(cell: Cell, dx: int = 0, dy: int = 0, dz: int = 0) -> Cell:
     return cell[0] + dx, cell[1] + dy, cell[2] + dz
+
+
+def is_air_or_weed(ctx: SkillContext, name: str | None) -> bool:
+    """Whether a cell is empty but for snow or a wild plant, which nobody will miss."""
+    if name is None or name in LIQUIDS:
+        return False
+    wild = name in census() and not ctx.bot.lore.blocks[name].solid
+    return wild or name in (*AIR, "snow")
 
 
 async def read_around(

@@ -13,7 +13,7 @@ from policies.protocol import TICKS_PER_S
 from policies.skills.context import SkillContext
 from policies.skills.distant_origins import distant_origin
 from policies.skills.habitats import Target, describe, habitats, is_widespread
-from policies.skills.harvest import search_further
+from policies.skills.harvest import SEA_LEVEL, search_further
 from policies.skills.natural_sources import Source
 from policies.skills.primitives import Go, Wait
 from policies.skills.surroundings import BLOCKS_PER_S, Surroundings, sampled_map, survey
@@ -32,7 +32,6 @@ _STRAIGHT_BIAS = 0.4
 _AS_GOOD_S = 60
 """Biomes in which the search takes this much longer than in the best are worth a journey too."""
 _DEEP_BLOCKS = 48
-_SEA_LEVEL = 63
 _TUNNEL_BLOCKS = 12
 _SPAWNING_TICKS = 300
 
@@ -54,8 +53,9 @@ class Search:
         """What the bot has been told the way to, and so looks for even where nature has none."""
 
     async def survey(self, targets: Collection[Target]) -> Surroundings:
-        self._facts = self._facts or await self._ctx.bot.world_facts()
-        return await survey(self._ctx.bot, targets, self._facts, self._searched_s)
+        ctx = self._ctx
+        self._facts = self._facts or await ctx.bot.world_facts()
+        return await survey(ctx.bot, targets, self._facts, self._searched_s, ctx.unreachable)
 
     async def check_findable(self, target: Target, name: str) -> None:
         if target in self.promised:
@@ -84,7 +84,7 @@ class Search:
             await search_further(ctx, ore)
             return
         if is_widespread(target) and (depth := next(iter(homes.values())).depth) > _DEEP_BLOCKS:
-            await self._tunnel(name, _SEA_LEVEL - depth + _DEEP_BLOCKS)
+            await self._tunnel(name, SEA_LEVEL - depth + _DEEP_BLOCKS)
         elif ore:
             self._travelled_for.add(target)
             await go_to_biome(ctx, self._atlas, homes.keys(), describe(target))
@@ -151,7 +151,8 @@ class Search:
                 return
 
     async def _sees(self, target: Target) -> bool:
-        return (await survey(self._ctx.bot, [target], WorldFacts(), {})).sees(target)
+        ctx = self._ctx
+        return (await survey(ctx.bot, [target], WorldFacts(), {}, ctx.unreachable)).sees(target)
 
     async def _next_lookout(self, target: Target, radius: int) -> Point | None:
         """The place on the map where it is quickest to go and search, of those not yet seen."""

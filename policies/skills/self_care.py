@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from policies.skills.buckets import douse
 from policies.skills.context import ACTION_TICKS, HEALING_FOOD, SkillContext
 from policies.skills.eating import eat, hunt_for_food, is_starving
 from policies.skills.hiding import wall_in
@@ -17,9 +18,11 @@ from policies.skills.primitives import (
     Escape,
     Fight,
     Go,
+    Guardable,
     Guarded,
     Hazard,
     Primitive,
+    ShootArrow,
     Travel,
     Wait,
 )
@@ -59,7 +62,7 @@ class CaringContext(SkillContext):
     _on_errand: bool = False
 
     async def attempt(self, action: Primitive, limit_ticks: int = ACTION_TICKS) -> ActionResult:
-        if not isinstance(action, _Walk | Fight | Dig | Cast | Wait):
+        if not isinstance(action, Guardable):
             return await self.act(action, limit_ticks)
         if isinstance(action, _Walk) and not self._on_errand:
             await self._run_errands()
@@ -109,7 +112,7 @@ class CaringContext(SkillContext):
             if any(each.hostile for each in monsters):
                 await self._rest()
 
-    def _guarded(self, action: _Walk | Fight | Dig | Cast | Wait) -> Guarded:
+    def _guarded(self, action: Guardable) -> Guarded:
         state = self.bot.state
         self._left_until = {it: end for it, end in self._left_until.items() if end > state.tick}
         self._min_health = max(self._min_health, min(state.health, _RETREAT_HEALTH))
@@ -126,6 +129,10 @@ class CaringContext(SkillContext):
         state = self.bot.state
         if state.hazard and state.hazard not in self._left_until:
             self.report(f"escapes from {state.hazard}")
+            if state.hazard == "burning" and state.on_ground and self.count("water_bucket"):
+                await douse(self)
+                if not self.bot.state.hazard:
+                    return True
             if (await self.act(Escape(danger=state.hazard), _ESCAPE_TICKS)).outcome != "done":
                 self._left_until[state.hazard] = self.bot.state.tick + _LEFT_ALONE_TICKS
             return True
@@ -205,4 +212,6 @@ _INTERRUPTIONS = ("the bot is in danger", "the bot is badly hurt", "a monster is
 
 
 def _foes_of(action: Primitive) -> list[int]:
+    if isinstance(action, ShootArrow):
+        return [action.entity]
     return [action.entity, *action.others] if isinstance(action, Fight) else []

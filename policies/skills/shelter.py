@@ -16,6 +16,7 @@ from policies.skills.harvest import search_further, swim_to_land
 from policies.skills.hiding import SIDES, makes_wall, wall_blocks, wall_in
 from policies.skills.natural_sources import source_named
 from policies.skills.primitives import FACES, NO_EDITS, Cell, Dig, Go, Record, Wait
+from policies.skills.regions import is_air_or_weed
 from policies.skills.skill import Seconds, Skill
 from policies.skills.walking import try_walk
 
@@ -118,10 +119,7 @@ async def _cheapest_burrow(ctx: SkillContext) -> _Burrow | None:
     held = [ctx.count(*wall_blocks(ctx, for_roof=lid)) for lid in (False, True)]
 
     def is_open(cell: Cell) -> bool:
-        name = names.get(cell)
-        return name == "snow" or bool(
-            name and not game.blocks[name].solid and name not in ("water", "lava", "powder_snow")
-        )
+        return names.get(cell) != "powder_snow" and is_air_or_weed(ctx, names.get(cell))
 
     def cost_s(burrow: _Burrow) -> float:
         dug = [*burrow.shaft, *burrow.niche]

@@ -3,6 +3,7 @@ an unreachable tree only changes the plan."""
 
 import math
 from collections.abc import Collection
+from contextlib import suppress
 
 from policies.skills import buckets, farming
 from policies.skills import production_methods as methods
@@ -96,6 +97,8 @@ class Supplier:
         self.hunter = Hunter(ctx)
         self._surveys: dict[str, Surroundings] = {}
         """By goal. They are dropped when the bot moves."""
+        self._outfitting = False
+        """What the bot takes along on a trip is got with no outfit of its own."""
 
     async def produce(self, item: str, count: int) -> None:
         ctx = self._ctx
@@ -150,11 +153,8 @@ class Supplier:
         ctx = self._ctx
         if (short := count - ctx.count(*choices)) > 0:
             item = await easiest_of(ctx, choices, short) if len(choices) > 1 else choices[0]
-            try:
-                await self.plan(item, ctx.count(item) + short)
-            except NotFoundError:
-                return
-            await self.produce(item, ctx.count(item) + short)
+            with suppress(NotFoundError):
+                await self.produce(item, ctx.count(item) + short)
 
     async def prepare_field(self, crop: Farming, plots: int) -> farming.Field:
         """Get a hoe and seeds, and find a field. Without water by it, the bot brings some."""
@@ -208,7 +208,12 @@ class Supplier:
                 return await carve(ctx, step.method, item)
         target = step.option.target
         in_sight = bool(target and near and near.sees(target))
-        await outfit(ctx, step, self.get_if_possible, in_sight=in_sight)
+        if not self._outfitting:
+            self._outfitting = True
+            try:
+                await outfit(ctx, step, self.get_if_possible, in_sight=in_sight)
+            finally:
+                self._outfitting = False
         await self.workstations.pick_up_own()
         self._surveys.clear()
         if any(ctx.count(name) < n for name, n in step.inputs.items()):
@@ -232,7 +237,7 @@ class Supplier:
             case methods.Hunting():
                 return await self.hunter.kill(target, item)
             case methods.UsingOnMob(held):
-                return await self.hunter.use_on(target, held)
+                return await self.hunter.use_on(target, held, item)
             case methods.GatheringEggs():
                 return await self.hunter.wait_for_laying(target, item)
             case methods.Filling(fluid):

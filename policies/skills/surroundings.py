@@ -83,14 +83,18 @@ class Surroundings:
 
 
 async def survey(
-    bot: Bot, targets: Collection[Target], facts: WorldFacts, searched_s: Mapping[Target, float]
+    bot: Bot,
+    targets: Collection[Target],
+    facts: WorldFacts,
+    searched_s: Mapping[Target, float],
+    given_up: Collection[int] = (),
 ) -> Surroundings:
     state, near_s = bot.state, {}
     blocks = sorted({block for target in targets for block in target.blocks})
     for name, cell in (await bot.find_each_block(blocks, SIGHT_BLOCKS)).items():
         tunnel_s = _TUNNEL_S * state.distance(cell) if name.endswith("_ore") else 0
         near_s[name] = max(seconds_to(state, cell), tunnel_s)
-    for mob in await reachable_mobs(bot):
+    for mob in await reachable_mobs(bot, given_up):
         for name in (mob.name, *([] if mob.sheared else [f"{mob.colour} {mob.name}"])):
             near_s.setdefault(name, seconds_to(state, mob.cell))
     biome_s, other_s = {}, _UNKNOWN_BIOME_S
@@ -101,13 +105,13 @@ async def survey(
     return Surroundings(near_s, biome_s, other_s, state.y, facts, dict(searched_s))
 
 
-async def reachable_mobs(bot: Bot) -> list[Entity]:
+async def reachable_mobs(bot: Bot, given_up: Collection[int] = ()) -> list[Entity]:
     """The grown mobs in view that are not deep in a cave, nearest first."""
     state = bot.state
     return [
         mob
         for mob in await bot.entities(SIGHT_BLOCKS)
-        if mob.name in bot.lore.mobs and not mob.baby
+        if mob.name in bot.lore.mobs and not mob.baby and mob.id not in given_up
         if mob.in_sight or not mob.hostile or state.y - mob.y <= _MAX_DROP_BLOCKS
     ]
 

@@ -32,7 +32,7 @@ _BOAT = re.compile(r".*_(boat|raft)")
 _ROOF_BLOCKS = 3
 _SKY_BLOCKS = 192
 _SLACK_BLOCKS = 2
-_UNDERGROUND_Y = 48
+UNDERGROUND_Y = 48
 _ASIDE = ((0, 3), (12, 0), (0, -12), (-12, 0))
 """Where to come up, in turn, since water may lie overhead."""
 _CANOPY = re.compile(r".*_(leaves|log|mushroom_block|roots)")
@@ -70,7 +70,7 @@ async def climb_out(ctx: SkillContext) -> None:
         names = await ctx.bot.blocks([(x + dx, y + up, z + dz) for up in range(_SKY_BLOCKS)])
         return [_is_roof(ctx, name) for name in names]
 
-    if sum(await column(0, 0)) < _ROOF_BLOCKS and ctx.bot.state.y >= _UNDERGROUND_Y:
+    if sum(await column(0, 0)) < _ROOF_BLOCKS and ctx.bot.state.y >= UNDERGROUND_Y:
         return
     ctx.report("climbs to the surface")
     for dx, dz in _ASIDE:

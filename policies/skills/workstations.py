@@ -91,7 +91,6 @@ class Workstations:
 
     async def _run_furnaces(self, item: str, method: Smelting, loads: dict[Cell, int]) -> None:
         ctx = self._ctx
-        target = ctx.count(item) + sum(loads.values())
         for furnace, share in loads.items():
             await walk(ctx, Approach(cells=[furnace]))
             load = method.ingredient, share
@@ -100,6 +99,7 @@ class Workstations:
             )
         if ctx.bot.state.light < MIN_LIGHT and await _monsters_are_near(ctx):
             await wall_in(ctx)
+        target = ctx.count(item) + sum(loads.values())
         # A server that lags smelts more slowly than the bot counts.
         for _ in range(2 * max(loads.values()) + 1):
             await ctx.do(Wait(ticks=SMELTING_TICKS))
@@ -159,7 +159,7 @@ class Workstations:
         if cell is None and not self._ctx.count(name):
             return None
         if cell is None or (key not in self._own and self._ctx.count(name)):
-            cell = self._own[key] = await place_nearby(self._ctx, name)
+            cell = self._own[key] = await _place_workstation(self._ctx, name)
             self._ctx.placed_workstations = True
         if await self._try_walk(cell) and await self._ctx.bot.blocks([cell]) == [name]:
             return cell
@@ -182,8 +182,8 @@ async def return_to_furnace(ctx: SkillContext) -> None:
         await Workstations(ctx).pick_up_own()
 
 
-async def place_nearby(ctx: SkillContext, name: str) -> Cell:
-    """Place a block beside the bot, which first swims to land if it has to."""
+async def _place_workstation(ctx: SkillContext, name: str) -> Cell:
+    """It needs no room above it, unlike furniture. The bot first swims to land if it has to."""
     for _ in range(_MAX_SWIMS):
         if cell := await _place_here(ctx, name):
             return cell

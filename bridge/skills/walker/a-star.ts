@@ -4,7 +4,7 @@ import type { Cell } from '../../game/grid.ts'
 import type { Routine } from '../routine.ts'
 import type { Goal } from './goals.ts'
 import { movesFrom, type PathStep, risk } from './moves.ts'
-import type { WalkerTerrain } from './terrain.ts'
+import { keyOf, type WalkerTerrain } from './terrain.ts'
 
 const NODES_PER_TICK = 1500
 /** After so many nodes, a path that gets nearer will do. */
@@ -12,8 +12,6 @@ const PARTIAL_PATH_NODES = 3000
 /** A path comes up for air after so many cells, unless the bot was told to dive. */
 const BREATH_CELLS = 10
 const PROGRESS_TICKS = 30
-/** A key holds 10 bits of each coordinate. */
-const KEY_MASK = 1023
 
 interface Node extends PathStep {
   ticks: number
@@ -39,10 +37,6 @@ export interface Path {
   left: number
 }
 
-export function keyOf(x: number, y: number, z: number): number {
-  return ((x & KEY_MASK) << 20) | ((y & KEY_MASK) << 10) | (z & KEY_MASK)
-}
-
 /**
  * A path to the goal, or else one that ends nearer to it than `toBeat`. `penalties` are extra ticks
  * for entering cells, by key.
@@ -55,7 +49,6 @@ export function* search(
   toBeat: number,
   maxNodes: number,
 ): Routine<Path | undefined> {
-  terrain.refresh()
   const blocks = terrain.scaffolding.reduce((sum, { count }) => sum + count, 0)
   const estimate = goal.estimate(x, y, z)
   let node: Node = {

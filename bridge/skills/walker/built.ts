@@ -5,7 +5,7 @@ import { AIR, CUBE, LEAVES, SOLID } from '../../game/blocks.ts'
 import type { Cell } from '../../game/grid.ts'
 
 const ROCK =
-  /^(stone|deepslate|granite|diorite|andesite|tuff|calcite|bedrock|obsidian|(red_)?sandstone|(smooth_)?basalt|blackstone|end_stone|(?!.*glazed)(\w+_)?terracotta|\w+_ore|raw_\w+|infested_\w+|magma_block|\w*dripstone\w*|\w*amethyst\w*|sculk\w*)$/
+  /^(stone|deepslate|granite|diorite|andesite|tuff|calcite|bedrock|(red_)?sandstone|(smooth_)?basalt|blackstone|end_stone|(?!.*glazed)(\w+_)?terracotta|\w+_ore|raw_\w+|infested_\w+|magma_block|\w*dripstone\w*|\w*amethyst\w*|sculk\w*)$/
 const SOIL =
   /^((coarse_|rooted_)?dirt|grass_block|podzol|mycelium|mud|clay|(red_|suspicious_|soul_)?(sand|gravel)|soul_soil|(powder_)?snow|snow_block|(packed_|blue_)?ice|moss_\w+)$/
 const PLANT =
@@ -22,11 +22,13 @@ const MAX_TREE_LOGS = 256
 /** A trunk covers no more columns than this. */
 const TRUNK_COLUMNS = 4
 
-const KIND = { natural: 1, log: 2, scaffolding: 3, made: 4, workstation: 5 }
+/** Obsidian is natural where it lies in the ground, and a portal's frame where it stands free. */
+const KIND = { natural: 1, obsidian: 2, log: 3, scaffolding: 4, made: 5, workstation: 6 }
 const kindsByRegistry = new WeakMap<object, Uint8Array>()
 
 function kindOf(name: string, solid: boolean): number {
   if (SCAFFOLDING.test(name)) return KIND.scaffolding
+  if (name === 'obsidian') return KIND.obsidian
   if (WORKSTATION.test(name)) return KIND.workstation
   if (PLANT.test(name)) return name.endsWith('_log') ? KIND.log : KIND.natural
   const made = solid ? !ROCK.test(name) && !SOIL.test(name) : FITTING.test(name)
@@ -60,11 +62,13 @@ export class Buildings {
   isBuiltIn(x: number, y: number, z: number): boolean {
     const kind = this.#kind(x, y, z)
     if (kind === KIND.log) return this.#isTimber([x, y, z])
-    if (kind !== KIND.natural || this.#flags(x, y, z) & LEAVES) return false
+    if ((kind !== KIND.natural && kind !== KIND.obsidian) || this.#flags(x, y, z) & LEAVES)
+      return false
     if (this.#kind(x, y + 1, z) === KIND.made && !(this.#flags(x, y + 1, z) & CUBE)) return true
     const open = (dx: number, dz: number) =>
       this.#flags(x + dx, y, z + dz) & AIR && this.#flags(x - dx, y, z - dz) & AIR
     if (!open(1, 0) && !open(0, 1)) return false
+    if (kind === KIND.obsidian) return true
     for (let up = 1; up <= MAX_WALL_BLOCKS && this.#flags(x, y + up, z) & SOLID; up++) {
       if (this.#kind(x, y + up, z) === KIND.made) return true
     }

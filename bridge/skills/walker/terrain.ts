@@ -49,11 +49,19 @@ const AROUND_BODY = [
 /** Ice leaves water behind. */
 const NEVER_DUG = /^(frosted_)?ice$|^infested_|^spawner$/
 
+/** A key holds 10 bits of each coordinate. */
+const KEY_MASK = 1023
+
+export function keyOf(x: number, y: number, z: number): number {
+  return ((x & KEY_MASK) << 20) | ((y & KEY_MASK) << 10) | (z & KEY_MASK)
+}
+
 export class WalkerTerrain {
   readonly #body: Body
   readonly #permissions: EditPermissions
   /** By state, for one search, since tools come and go. */
   readonly #digTicks = new Map<number, number>()
+  #diggingByCell: Map<number, number> | undefined
   #buildings: Buildings
   #monsters: TrackedEntity[] = []
 
@@ -91,11 +99,17 @@ export class WalkerTerrain {
     )
   }
 
-  refresh(): void {
+  /** Until `endSearch`, the cost of digging a cell is worked out only once. */
+  beginSearch(): void {
     this.#digTicks.clear()
+    this.#diggingByCell = new Map()
     if (this.tunnels)
       this.#monsters = entitiesNear(this.#body.bot, WATCHED_BLOCKS).filter(isHostile)
     this.#buildings = new Buildings(this.#body)
+  }
+
+  endSearch(): void {
+    this.#diggingByCell = undefined
   }
 
   flags(x: number, y: number, z: number): number {
@@ -162,6 +176,17 @@ export class WalkerTerrain {
   }
 
   digging(x: number, y: number, z: number): number {
+    if (!this.#diggingByCell) return this.#digging(x, y, z)
+    const key = keyOf(x, y, z)
+    let ticks = this.#diggingByCell.get(key)
+    if (ticks === undefined) {
+      ticks = this.#digging(x, y, z)
+      this.#diggingByCell.set(key, ticks)
+    }
+    return ticks
+  }
+
+  #digging(x: number, y: number, z: number): number {
     const state = this.#body.grid.stateAt(x, y, z)
     let ticks = this.#digTicks.get(state)
     if (ticks === undefined) {

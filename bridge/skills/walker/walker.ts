@@ -5,10 +5,10 @@ import type { Cell } from '../../game/grid.ts'
 import type { EditPermissions } from '../../messages.ts'
 import { digOut } from '../block-actions.ts'
 import { ActionError, pause, type Routine } from '../routine.ts'
-import { keyOf, search } from './a-star.ts'
+import { search } from './a-star.ts'
 import type { Goal } from './goals.ts'
 import { canStayIn, isPassage, movesFrom, type PathStep } from './moves.ts'
-import { THIN_BLOCKS, WalkerTerrain } from './terrain.ts'
+import { keyOf, THIN_BLOCKS, WalkerTerrain } from './terrain.ts'
 
 const MAX_NODES = 40_000
 const STEP_TICKS = 60
@@ -41,6 +41,7 @@ export class Walker {
     let toBeat = Infinity
     for (let failures = 0; failures < MAX_FAILURES; ) {
       yield* this.#land()
+      this.#terrain.beginSearch()
       const path = yield* search(
         this.#terrain,
         this.#feet(),
@@ -49,6 +50,7 @@ export class Walker {
         toBeat,
         this.#maxNodes,
       )
+      this.#terrain.endSearch()
       if (!path) throw new ActionError('found no way there')
       const failed = yield* this.#follow(path.steps, halting || path.left > 0)
       if (failed) {

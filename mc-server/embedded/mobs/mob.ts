@@ -11,7 +11,7 @@ import { airClick } from '../player/click.ts'
 import type { Player } from '../player/player.ts'
 import { VOID_Y } from '../world/limits.ts'
 import type { Random } from '../world/random.ts'
-import { blockAround } from '../world/ray.ts'
+import { blockAround, distance } from '../world/ray.ts'
 import { KILLED, KILLS } from '../world/scoreboard.ts'
 import type { World } from '../world/world.ts'
 import { MobAi } from './ai.ts'
@@ -34,6 +34,7 @@ const SLIME_SCALE = 0.255
 const DORMANT_BLOCKS = 36
 /** In one batch a sprinting bot and the fastest mob close in on each other by under 13 blocks. */
 const NO_BATCH_BLOCKS = { busy: 24, idle: 6 }
+const CLOSING_BLOCKS_PER_TICK = 2
 /** How often clients are told of the moves of an idle mob that is not so near. */
 const REPORT_TICKS = 3
 
@@ -148,6 +149,12 @@ export class Mob extends Entity<Body> {
     const harmed = this.#applyHazards()
     const rests = still && body.y === y && (body.onGround || body.inWater) && !harmed
     this.#restsSince = rests ? world.edits : undefined
+  }
+
+  /** Neither a mob nor its arrow covers the gap in fewer ticks. */
+  override quietTicks(player: Player): number {
+    const gap = distance(player.body, this.body) - NO_BATCH_BLOCKS.idle
+    return Math.max(super.quietTicks(player), Math.floor(gap / CLOSING_BLOCKS_PER_TICK))
   }
 
   override slowTick(): void {

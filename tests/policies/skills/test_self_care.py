@@ -150,6 +150,23 @@ async def test_a_bot_leaves_lava_and_puts_itself_out(plot):
     assert place.bot.state.hazard is None
 
 
+async def test_a_burning_bot_pours_its_water_and_takes_it_back(plot):
+    place = await plot("setblock 0 63 ~ lava", kit={"water_bucket": 1}, start="0.5 63.6 ~0.5")
+    result = await place.do("pathfind", x=9, z=0)
+
+    assert result.ok, result.reason
+    assert place.bot.state.hazard is None
+    assert (await place.player()).inventory == {"water_bucket": 1}
+
+
+async def test_a_shelter_leaves_rails_where_they_lie(plot):
+    place = await plot("fill -2 64 ~-2 2 64 ~2 rail")
+    result = await place.do("shelter")
+
+    assert result.ok, result.reason
+    assert (await place.blocks((-2, 64, -2), (2, 64, 2)))["rail"] == 25
+
+
 async def test_a_full_inventory_loses_junk_and_no_iron(plot):
     kit = {"dirt": 64 * 33, "furnace": 2, "raw_iron": 5, "coal": 5} | _PICKAXE
     place = await plot(kit=kit | {"dirt": 64 * 32})

@@ -107,10 +107,33 @@ async def test_buckets_obsidian_and_concrete(scene):
         assert await world.blocks((0, 64, 20), (0, 64, 20)) == ["water"]
 
 
+async def test_obsidian_is_cast_beside_a_floor_and_not_taken_from_a_portal(scene):
+    built = "fill -7 64 -2 -4 64 3 oak_planks", "fill 3 64 3 3 66 3 obsidian"
+    kit = {"water_bucket": 1, "diamond_pickaxe": 1}
+    async with scene(kit, "fill -9 63 0 -8 63 1 lava", *built) as world:
+        assert (await world.do("gather", resource="obsidian"))["obsidian"] == 1
+        assert await world.blocks((-7, 64, -2), (-4, 64, 3)) == ["oak_planks"] * 24
+        assert await world.blocks((3, 64, 3), (3, 66, 3)) == ["obsidian"] * 3
+
+
+async def test_a_stone_pickaxe_is_made_of_deepslate_where_there_is_no_stone(scene):
+    deep = FlatTerrain(fills=[Fill("deepslate", (-110, -64, -110), (110, 63, 110))])
+    kit = {"wooden_pickaxe": 1, "stick": 2, "crafting_table": 1}
+    async with scene(kit, source=source_of(deep)) as world:
+        assert (await world.do("craft", item="stone_pickaxe"))["stone_pickaxe"] == 1
+
+
+async def test_a_full_inventory_loses_no_filled_bucket(scene):
+    async with scene({"bucket": 2, "dirt": 35 * 64}, POND) as world:
+        held = await world.do("fill", fluid="water")
+        assert (held["bucket"], held["water_bucket"]) == (1, 1)
+
+
 async def test_a_field_is_sown_and_bread_is_grown(scene):
     kit = {"wheat_seeds": 12, "oak_planks": 12, "bone": 6, "water_bucket": 1}
-    async with scene(kit) as world:
+    async with scene(kit, "fill -3 64 1 3 64 1 rail") as world:
         await world.do("farm", quantity=9, harvest=False)
+        assert await world.blocks((-3, 64, 1), (3, 64, 1)) == ["rail"] * 7
         assert (await world.blocks((-9, 64, -9), (9, 64, 9))).count("wheat") == 9
         assert (await world.do("craft", item="bread"))["bread"] == 1
 
