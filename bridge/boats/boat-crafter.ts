@@ -143,7 +143,16 @@ export class BoatCrafter {
     )
     if (!cell) throw new ActionError('found no place for a crafting table')
     const item = 'crafting_table'
-    yield* place(body, { do: 'place', cell, item, against: null, half: null, looking: null })
+    yield* place(body, {
+      do: 'place',
+      cell,
+      item,
+      against: null,
+      half: null,
+      looking: null,
+      toward: null,
+      sneaking: null,
+    })
     return cell
   }
 

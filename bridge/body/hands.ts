@@ -1,6 +1,5 @@
 // Digging and placing, counted in ticks. mineflayer's own versions wait on the wall clock.
 
-import interactable from 'mineflayer-pathfinder/lib/interactable.json' with { type: 'json' }
 import { AIR as IS_AIR, REPLACEABLE, SOLID, WATER } from '../game/blocks.ts'
 import { UNLOADED } from '../game/grid.ts'
 import { DEGREES } from '../game/player.ts'
@@ -24,7 +23,12 @@ export const FACES = [
   [1, 0, 0],
 ]
 /** A click on one of these would use it, and place nothing. */
-export const INTERACTABLE = new Set<string>(interactable)
+const INTERACTABLE =
+  /(door|_gate|_button|_bed|_sign|_table|_box|chest|furnace|anvil|cauldron|campfire|cake|command_block)$|candle|^potted_|^cave_vines|^(smoker|barrel|beacon|bell|brewing_stand|chiseled_bookshelf|comparator|composter|crafter|daylight_detector|decorated_pot|dispenser|dragon_egg|dropper|flower_pot|grindstone|hopper|jigsaw|jukebox|lectern|lever|loom|note_block|redstone_wire|repeater|respawn_anchor|stonecutter|structure_block|sweet_berry_bush|vault)$/
+
+export function isInteractable(name: string | undefined): boolean {
+  return INTERACTABLE.test(name ?? '')
+}
 
 type Owner = Pick<Body, 'bot' | 'grid' | 'blocks' | 'player' | 'motion' | 'mayEdit' | 'tick'>
 
@@ -124,11 +128,17 @@ export class PlayerHands implements Hands {
     return true
   }
 
-  /** Right-click a face of a block with what is in hand. `height` is how far up a side. */
-  useOn(x: number, y: number, z: number, face = this.#nearestFace(x, y, z), height = 0.5): void {
-    const [dx, dy, dz] = FACES[face]
+  /** Right-click a face of a block with what is in hand. `aside` leads from its middle to the point. */
+  useOn(
+    x: number,
+    y: number,
+    z: number,
+    face = this.#nearestFace(x, y, z),
+    aside = [0, 0, 0],
+  ): void {
     this.#abort()
-    this.click([x, y, z], face, [(1 + dx) / 2, dy === 0 ? height : (1 + dy) / 2, (1 + dz) / 2])
+    const point = FACES[face].map((step, axis) => 0.5 + (step / 2 || aside[axis]))
+    this.click([x, y, z], face, point)
   }
 
   /** Right-click a block's face, at a point that counts from its corner. Nothing is predicted. */
@@ -203,7 +213,7 @@ export class PlayerHands implements Hands {
     const { bot, grid, blocks } = this.#body
     const state = grid.stateAt(x, y, z)
     if (state === UNLOADED || !(blocks.flagsOf(state) & SOLID)) return false
-    return !INTERACTABLE.has(bot.registry.blocksByStateId[state]?.name) && this.reaches(x, y, z)
+    return !isInteractable(bot.registry.blocksByStateId[state]?.name) && this.reaches(x, y, z)
   }
 
   occupies(x: number, y: number, z: number): boolean {

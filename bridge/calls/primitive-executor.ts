@@ -43,6 +43,7 @@ export class PrimitiveExecutor {
   readonly #combat: Combat
   readonly #chat: ChatSender
   #boatMover: BoatMover | undefined
+  #contents: ActionResult['contents'] = {}
 
   constructor(body: Body, mover: Mover, crew: Crew, hear: (player: string, text: string) => void) {
     this.#body = body
@@ -68,12 +69,16 @@ export class PrimitiveExecutor {
       () => body.time >= deadline,
     )
     const edits: Pick<ActionResult, 'dug' | 'placed'> = { dug: [], placed: [] }
-    if (!body.busy) body.hands.onEdit = (edit, x, y, z) => edits[edit].push([x, y, z])
+    const contents = {}
+    if (!body.busy) {
+      body.hands.onEdit = (edit, x, y, z) => edits[edit].push([x, y, z])
+      this.#contents = contents
+    }
     const ended = (await body.perform(activity)) as ActionResult['outcome'] | 'budget'
     const outcome = ended === 'budget' ? 'late' : ended
     const reason = outcome === 'failed' ? activity.reason : REASONS[outcome]
     const boat = this.#boatMover?.status ?? 'none'
-    return { acted: { outcome, reason, ...edits, boat, state: this.queries.state() } }
+    return { acted: { outcome, reason, ...edits, contents, boat, state: this.queries.state() } }
   }
 
   say(text: string): void {
@@ -139,7 +144,7 @@ export class PrimitiveExecutor {
       case 'put_on':
         return yield* putOn(body, action)
       case 'transfer':
-        return yield* transfer(body, action)
+        return yield* transfer(body, action, this.#contents)
       case 'lie_down':
         return yield* lieDown(body, action, () => this.queries.timesInBed++)
       case 'cast':

@@ -2,17 +2,18 @@
 
 import type { Item } from 'prismarine-item'
 import type { Body } from '../body/body.ts'
-import { FACES, INTERACTABLE } from '../body/hands.ts'
+import { FACES, isInteractable } from '../body/hands.ts'
 import { AIR, FALLS, FLOWING, REPLACEABLE, SOLID, WATER } from '../game/blocks.ts'
 import type { Cell } from '../game/grid.ts'
 import { UNLOADED } from '../game/grid.ts'
+import { DEGREES } from '../game/player.ts'
 import type { Dig, Place } from '../messages.ts'
 import { nameAt } from './queries.ts'
 import { ActionError, awaitServer, type DoneCheck, type Routine } from './routine.ts'
 import { eyesOf, lookAt, middleOf } from './sight.ts'
 
 /** In the order of `FACES`. */
-const FACE_NAMES: Place['against'][] = ['down', 'up', 'north', 'south', 'west', 'east']
+export const FACE_NAMES: Place['against'][] = ['down', 'up', 'north', 'south', 'west', 'east']
 /** The floor is clicked by choice, and the ceiling last. */
 const SIDES_BY_CHOICE = [0, 2, 3, 4, 5, 1]
 export const NO_ANSWER = 'the server did not answer'
@@ -72,7 +73,7 @@ export function* dig(body: Body, { cell, tool }: Dig): Routine {
 
 export function* place(body: Body, action: Place): Routine {
   const { hands, grid, blocks, controls } = body
-  const { cell, item, half, looking } = action
+  const { cell, item, half, looking, toward, sneaking } = action
   checkMayEdit(body)
   checkReach(body, cell)
   stackOf(body, item)
@@ -87,14 +88,15 @@ export function* place(body: Body, action: Place): Routine {
   const side = supportSide(body, action)
   const support = beside(cell, side)
   const [eyeX, eyeY, eyeZ] = eyesOf(body)
-  const [dx, dy, dz] = looking ? FACES[FACE_NAMES.indexOf(looking)] : []
-  if (looking) lookAt(body, eyeX + dx, eyeY + dy, eyeZ + dz)
-  else lookAt(body, ...middleOf(cell))
-  controls.sneak = INTERACTABLE.has(nameAt(body, support) as string)
+  const [dx, dy, dz] = looking === null ? [] : directionOf(looking)
+  if (looking === null) lookAt(body, ...middleOf(cell))
+  else lookAt(body, eyeX + dx, eyeY + dy, eyeZ + dz)
+  controls.sneak = sneaking ?? isInteractable(nameAt(body, support))
   // The server goes by the look and the sneaking of the tick before.
-  if (looking || controls.sneak) yield
+  if (looking !== null || controls.sneak !== body.motion.sneaking) yield
   equip(body, item)
-  hands.useOn(...support, side ^ 1, half === 'top' ? 0.75 : 0.25)
+  const [edgeX, , edgeZ] = toward ? directionOf(toward) : [0, 0, 0]
+  hands.useOn(...support, side ^ 1, [edgeX / 4, half === 'top' ? 0.25 : -0.25, edgeZ / 4])
   const placed = () => {
     const state = grid.stateAt(...cell)
     return state !== before && !(blocks.flagsOf(state) & (AIR | FLOWING))
@@ -104,6 +106,11 @@ export function* place(body: Body, action: Place): Routine {
   } finally {
     if (placed()) hands.onEdit?.('placed', ...cell)
   }
+}
+
+function directionOf(way: NonNullable<Place['looking']>): number[] {
+  if (typeof way !== 'number') return FACES[FACE_NAMES.indexOf(way)]
+  return [-Math.sin(way / DEGREES), 0, Math.cos(way / DEGREES)]
 }
 
 export function formatCell(cell: Cell): string {
@@ -136,15 +143,13 @@ function supportSide(body: Body, { cell, against, half }: Place): number {
   const usable = sides.filter((side) => {
     const support = beside(cell, side)
     const state = body.grid.stateAt(...support)
-    const solid = state !== UNLOADED && body.blocks.flagsOf(state) & SOLID
-    return solid && side !== wrongHalf && body.hands.reaches(...support)
+    const flags = body.blocks.flagsOf(state)
+    const clickable = state !== UNLOADED && (against ? !(flags & REPLACEABLE) : flags & SOLID)
+    return clickable && side !== wrongHalf && body.hands.reaches(...support)
   })
   if (usable.length === 0)
     throw new ActionError(`there is nothing to place against at ${formatCell(cell)}`)
-  return (
-    usable.find((side) => !INTERACTABLE.has(nameAt(body, beside(cell, side)) as string)) ??
-    usable[0]
-  )
+  return usable.find((side) => !isInteractable(nameAt(body, beside(cell, side)))) ?? usable[0]
 }
 
 function beside([x, y, z]: Cell, side: number): Cell {

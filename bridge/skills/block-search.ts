@@ -65,10 +65,15 @@ function statesOf({ bot }: Body, kind: string): number[] {
   const all = Array.from({ length: maxStateId - minStateId + 1 }, (_, i) => minStateId + i)
   if (pairs.length === 0) return all
   return all.filter((state) => {
-    const properties = blockClass(bot.registry).fromStateId(state, 0).getProperties()
-    const own = Object.entries(properties).map((pair) => pair.join('='))
+    const own = propertyPairs(bot, state)
     return pairs.every((pair) => own.includes(pair))
   })
+}
+
+/** Each as in `age=7`. */
+export function propertyPairs({ registry }: Body['bot'], state: number): string[] {
+  const properties = blockClass(registry).fromStateId(state, 0).getProperties()
+  return Object.entries(properties).map((pair) => pair.join('='))
 }
 
 function scan(

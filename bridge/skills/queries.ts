@@ -7,7 +7,7 @@ import { AIR, WATER } from '../game/blocks.ts'
 import type { Cell } from '../game/grid.ts'
 import { isNight, Light, skyDimming, type Weather } from '../game/light.ts'
 import type * as wire from '../messages.ts'
-import { nearestBlocks, nearestOfEach } from './block-search.ts'
+import { nearestBlocks, nearestOfEach, propertyPairs } from './block-search.ts'
 import { inflow, lavaBelow } from './digging-risks.ts'
 import { animalState, droppedItem, entitiesNear, isHostile } from './entities.ts'
 import { hazardOf, isThreat } from './guard.ts'
@@ -64,7 +64,11 @@ export class Queries {
     return { names: cells.map((cell) => nameAt(this.#body, cell) ?? null) }
   }
 
-  readBox({ low: [left, bottom, back], size: [width, height, depth] }: wire.ReadBox): wire.BoxRead {
+  readBox({
+    low: [left, bottom, back],
+    size: [width, height, depth],
+    states,
+  }: wire.ReadBox): wire.BoxRead {
     const { bot, grid } = this.#body
     const cells = new Uint16Array(width * height * depth)
     const numbers = new Map<number, number>()
@@ -78,7 +82,10 @@ export class Queries {
         }
       }
     }
-    const names = [...numbers.keys()].map((n) => bot.registry.blocksByStateId[n]?.name ?? null)
+    const names = [...numbers.keys()].map((state) => {
+      const name = bot.registry.blocksByStateId[state]?.name ?? null
+      return name && states ? `${name}[${propertyPairs(bot, state)}]` : name
+    })
     return { box: { names, cells: new Uint8Array(cells.buffer) } }
   }
 

@@ -22,7 +22,12 @@ export function* putOn(body: Body, { item, part }: PutOn): Routine {
     throw new ActionError(`the server would not let ${item} be worn`)
 }
 
-export function* transfer(body: Body, { chest, items, count, into }: Transfer): Routine {
+/** `contents` gets what the chest holds at the end. */
+export function* transfer(
+  body: Body,
+  { chest, items, count, into }: Transfer,
+  contents: Record<string, number>,
+): Routine {
   const window = new OpenWindow(body)
   checkMayEdit(body)
 
@@ -32,15 +37,20 @@ export function* transfer(body: Body, { chest, items, count, into }: Transfer): 
     const sides = [slots.slice(0, inventoryStart), slots.slice(inventoryStart)]
     const [from, to] = into === 'chest' ? sides.toReversed() : sides
     let left = count ?? Number.POSITIVE_INFINITY
-    for (const slot of from) {
-      const stack = window.at(slot)
-      if (left === 0 || !stack || !items.includes(stack.name)) continue
-      const [held, wanted] = [stack.count, Math.min(left, stack.count)]
-      if (wanted === held) yield* window.click(slot, CLICKS.shift)
-      else yield* movePart(stack, wanted, to)
-      if (held - (window.at(slot)?.count ?? 0) < wanted)
-        throw new ActionError(`the ${into} is full`)
-      left -= wanted
+    try {
+      for (const slot of from) {
+        const stack = window.at(slot)
+        if (left === 0 || !stack || !items.includes(stack.name)) continue
+        const [held, wanted] = [stack.count, Math.min(left, stack.count)]
+        if (wanted === held) yield* window.click(slot, CLICKS.shift)
+        else yield* movePart(stack, wanted, to)
+        if (held - (window.at(slot)?.count ?? 0) < wanted)
+          throw new ActionError(`the ${into} is full`)
+        left -= wanted
+      }
+    } finally {
+      for (const stack of sides[0].map((slot) => window.at(slot)))
+        if (stack) contents[stack.name] = (contents[stack.name] ?? 0) + stack.count
     }
   }
 

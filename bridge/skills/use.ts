@@ -5,7 +5,7 @@ import { FACES, MOUSE } from '../body/hands.ts'
 import { AIR } from '../game/blocks.ts'
 import type { Cell } from '../game/grid.ts'
 import type { Use } from '../messages.ts'
-import { checkMayEdit, checkReach, formatCell, NO_ANSWER } from './block-actions.ts'
+import { checkMayEdit, checkReach, FACE_NAMES, formatCell, NO_ANSWER } from './block-actions.ts'
 import { nameAt } from './queries.ts'
 import { ActionError, awaitServer, type Routine } from './routine.ts'
 import { eyesOf, lookAt, middleOf } from './sight.ts'
@@ -17,7 +17,7 @@ const CHANGE_TICKS = 10
 /** Items that act along the line of sight, and not on the block that was clicked. */
 const AIMED = /^(?!milk_).*bucket$|_(boat|raft)$|^glass_bottle$/
 
-export function* use(body: Body, { cell, entity }: Use): Routine {
+export function* use(body: Body, { cell, entity, face }: Use): Routine {
   const { bot, hands } = body
   const held = bot.heldItem?.name ?? 'an empty hand'
   const aimed = AIMED.test(held)
@@ -26,14 +26,15 @@ export function* use(body: Body, { cell, entity }: Use): Routine {
     checkReach(body, cell)
     lookAt(body, ...middleOf(cell))
   }
-  // The server goes by the look of the tick before.
-  if (aimed && entity === null) yield
+  // The server goes by the look and the sneaking of the tick before.
+  if ((aimed && entity === null) || body.motion.sneaking) yield
   const before = observed(body, cell, entity)
   const changed = () => observed(body, cell, entity) !== before
   let target = aimed ? 'what the bot looks at' : undefined
   if (cell) {
     target = `the ${nameAt(body, cell)} at ${formatCell(cell)}`
-    hands.useOn(...cell, showsTop(body, cell) ? TOP : undefined)
+    const usual = showsTop(body, cell) ? TOP : undefined
+    hands.useOn(...cell, face ? FACE_NAMES.indexOf(face) : usual)
     yield* awaitServer(() => hands.answered, NO_ANSWER)
     if (aimed && !changed()) hands.useItem()
   } else if (entity !== null) {

@@ -7,7 +7,7 @@ import type * as wire from './messages.ts'
 import type { Player } from './player/player.ts'
 import type { Server } from './server.ts'
 import { chunksOf } from './terrain/chunk-map.ts'
-import { blockOf } from './terrain/registry.ts'
+import { blockOf, propertiesOf } from './terrain/registry.ts'
 import { Box } from './world/box.ts'
 
 const MAX_BOX_BLOCKS = 2 ** 18
@@ -45,20 +45,33 @@ export function playerState(server: Server, { player: name }: wire.GetPlayer): w
   }
 }
 
-export function blocksAt(server: Server, { world, at }: wire.GetBlocks): Promise<wire.Blocks> {
+export function blocksAt(
+  server: Server,
+  { world, at }: wire.GetBlocks,
+  describe = (state: number) => blockOf(state).name,
+): Promise<wire.Blocks> {
   const { chunkMap } = server.world(world)
   return chunkMap.withChunks(chunksOf(at), () => ({
-    names: at.map(([x, y, z]) => blockOf(chunkMap.stateAt(x, y, z))?.name ?? 'void_air'),
+    names: at
+      .map((cell) => chunkMap.stateAt(...cell))
+      .map((state) => (blockOf(state) ? describe(state) : 'void_air')),
   }))
 }
 
-export function blocksIn(server: Server, { world, low, high }: wire.GetBox): Promise<wire.Blocks> {
+export function blocksIn(
+  server: Server,
+  { world, low, high, states }: wire.GetBox,
+): Promise<wire.Blocks> {
   const [a, b] = [low, high].map(([x, y, z]) => ({ x, y, z }))
   const box = new Box(a, b)
   if (box.volume > MAX_BOX_BLOCKS) {
     throw new Error(`the box has ${box.volume} blocks; ask for at most ${MAX_BOX_BLOCKS} at once`)
   }
-  return blocksAt(server, { world, at: box.blocks() })
+  return blocksAt(server, { world, at: box.blocks() }, states ? stateText : undefined)
+}
+
+function stateText(state: number): string {
+  return `${blockOf(state).name}[${Object.entries(propertiesOf(state)).map((pair) => pair.join('='))}]`
 }
 
 export function placements(server: Server, { world }: wire.GetPlacements): wire.Placements {

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from orchestrator.base.errors import UserError
 from orchestrator.base.terminal import printable
+from policies.skills.building.blueprint import is_structure_file
 from policies.skills.context import Progress
 from policies.skills.game_data import GameData, normalise_name
 from policies.skills.plan import FORM, Plan, PlanError, read_plan
@@ -16,7 +17,7 @@ MAX_PLAN_BYTES = 1_000_000
 
 
 def decode(text: str, file: str, find_structure: Callable[[str], str] = str) -> object:
-    """`find_structure` gives the path at which each FILE.nbt is to be read."""
+    """`find_structure` gives the path at which each structure file is to be read."""
 
     def fields_of(pairs: list[tuple[str, object]]) -> dict[str, object]:
         for key, times in Counter(key for key, _ in pairs).items():
@@ -27,7 +28,7 @@ def decode(text: str, file: str, find_structure: Callable[[str], str] = str) -> 
             for key, value in pairs
             if normalise_name(key) == "structure"
             and isinstance(value, str)
-            and value.strip().lower().endswith(".nbt")
+            and is_structure_file(value)
         }
 
     try:

@@ -7,6 +7,7 @@ from collections.abc import (
     Awaitable,
     Callable,
     Collection,
+    Iterable,
     Iterator,
     Mapping,
     Sequence,
@@ -125,21 +126,28 @@ class SkillBot:
     async def take_kit(self, kit: Mapping[str, int]) -> None:
         if unknown := kit.keys() - self.lore.items.keys():
             raise UserError(f"the server's version has no {min(unknown)}; leave it out of the kit")
-        self.store.update(kit)
-        await self.restock(initial_inventory(kit, self.lore))
-
-    async def restock(self, changes: Mapping[str, int]) -> None:
-        assert self._console, "only a crew that was given kits has a store"
-        commands = (
-            f"{'give' if count > 0 else 'clear'} {self._player} minecraft:{item} {abs(count)}"
-            for item, count in sorted(changes.items(), key=lambda change: change[1])
-            if count
+        carried = initial_inventory(kit, self.lore)
+        self.store.update(Counter(kit) - Counter(carried))
+        await self._command(
+            f"give {self._player} minecraft:{i} {n}" for i, n in carried.items() if n
         )
-        # Both change at once, since the others count them while this bot waits.
-        inventory = Counter(self.state.inventory)
-        inventory.update(changes)
-        self.state = self.state.model_copy(update={"inventory": dict(+inventory)})
-        self.store -= Counter(changes)
+
+    async def unpack_store(self, barrels: Mapping[Cell, Mapping[str, int]]) -> None:
+        commands = []
+        for (x, y, z), items in barrels.items():
+            self.store -= Counter(items)
+            commands.append(f"setblock {x} {y} {z} minecraft:barrel[facing=up]")
+            stacks = (
+                f"minecraft:{item} {min(self.lore.items[item], count - first)}"
+                for item, count in items.items()
+                for first in range(0, count, self.lore.items[item])
+            )
+            place = f"item replace block {x} {y} {z} container"
+            commands += (f"{place}.{slot} with {stack}" for slot, stack in enumerate(stacks))
+        await self._command(commands)
+
+    async def _command(self, commands: Iterable[str]) -> None:
+        assert self._console, "a kit needs a console"
         with _as_lost_bot():
             await self._console.run(*commands)
         await self.catch_up()
@@ -177,8 +185,9 @@ class SkillBot:
     async def blocks(self, cells: Sequence[Cell]) -> list[str | None]:
         return (await self._call(wire.ReadBlocks(bot=self._player, cells=list(cells)))).names
 
-    async def box(self, low: Cell, size: Cell) -> Box:
-        return (await self._call(wire.ReadBox(bot=self._player, low=low, size=size))).box
+    async def box(self, low: Cell, size: Cell, *, states: bool = False) -> Box:
+        request = wire.ReadBox(bot=self._player, low=low, size=size, states=states)
+        return (await self._call(request)).box
 
     async def find_blocks(
         self, names: Collection[str], radius: int, limit: int

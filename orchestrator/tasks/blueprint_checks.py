@@ -7,8 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from orchestrator.tasks.task_definition import PlacedBlueprint
+from policies.skills.building.block_states import format_state
 from policies.skills.building.blueprint import Blueprint
 from policies.skills.building.build_skill import Build
+from policies.skills.building.placing_clicks import placed_properties
 from policies.skills.checks import BORDER_BLOCKS, MAX_Y, Check
 from policies.skills.game_data import GameData
 
@@ -34,7 +36,7 @@ def blueprint_checks(placed: PlacedBlueprint, game: GameData) -> list[Check]:
     far_x, top, far_z = np.add(placed.corner, blueprint.size) - 1
     if top > MAX_Y or max(far_x, far_z) > BORDER_BLOCKS:
         raise ValueError(f"its far corner, {far_x} {top} {far_z}, is outside the world")
-    names = [piece.name for piece in blueprint.pieces]
+    names = [format_state(piece.name, placed_properties(piece)) for piece in blueprint.pieces]
     return [
         Check(block=names[blueprint.cells[y, z, x]], x=placed.x + x, y=placed.y + y, z=placed.z + z)
         for y, z, x in np.argwhere(blueprint.cells).tolist()

@@ -23,6 +23,7 @@ from orchestrator.inputs.living_options import Difficulty
 from orchestrator.inputs.options import ANY_CASE, Options, folder_of, suggest
 from orchestrator.inputs.toml_files import read_toml
 from orchestrator.tasks.setup_commands import parse_command
+from policies.skills.building.blueprint import is_structure_file
 from policies.skills.checks import BlockXZ, BlockY, Check, Count, Name
 from policies.skills.game_data import normalise_name
 
@@ -84,7 +85,7 @@ class PlacedBlueprint(Options):
     y: BlockY
     z: BlockXZ
     nbt: Annotated[str, Field(max_length=2 * MAX_NBT_BYTES)] | None = None
-    """The bytes of a FILE.nbt in base64, so that a run needs no file."""
+    """The bytes of a structure file in base64, so that a run needs no file."""
 
     @property
     def corner(self) -> tuple[int, int, int]:
@@ -165,7 +166,7 @@ class TaskFile(Options):
     def _read_structure_file(cls, given: object, info: ValidationInfo) -> object:
         if not isinstance(given := _with_plain_keys(given), dict) or given.get("nbt"):
             return given
-        if not (typed := str(given.get("structure")).strip()).lower().endswith(".nbt"):
+        if not is_structure_file(typed := str(given.get("structure")).strip()):
             return given
         path = folder_of(info) / expanded(typed)
         if not path.is_file():

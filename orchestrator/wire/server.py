@@ -183,6 +183,8 @@ class GetBox(Call[Blocks]):
     world: str
     low: Block
     high: Block
+    states: bool = False
+    """Whether each name has its properties, as in `wheat[age=7]`."""
 
 
 class Placement(Message):

@@ -98,6 +98,7 @@ class ReadBox(Call[BoxRead]):
     bot: str
     low: Cell
     size: Cell
+    states: bool
 
 
 class FoundBlocks(Message):

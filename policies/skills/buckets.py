@@ -34,6 +34,8 @@ from policies.skills.regions import (
 from policies.skills.surroundings import SIGHT_BLOCKS, seconds_to
 from policies.skills.walking import centre, try_walk, walk
 
+Point = tuple[float, float, float]
+
 _REACH_BLOCKS = 4.4
 _APPROACH_REACHES = (3.5, 2.3)
 _CANDIDATES = (128, 2_048)
@@ -87,37 +89,59 @@ async def scoop(ctx: SkillContext, fluid: str, cell: Cell) -> bool:
     x, y, z = centre(cell)
     if ctx.count("bucket") > 1:
         await make_room(ctx, f"{fluid}_bucket")
-    await _use_toward(ctx, "bucket", (x, y + 0.3, z))
+    await use_toward(ctx, "bucket", (x, y + 0.3, z))
     return ctx.count(f"{fluid}_bucket") > before
 
 
 async def pour(ctx: SkillContext, fluid: str, cell: Cell) -> None:
     """Empty a bucket into a cell, which must have a solid block beside or below it."""
-    kinds, item = ctx.bot.lore.blocks, f"{fluid}_bucket"
+    kinds = ctx.bot.lore.blocks
     keep = EditPermissions(protected=[(shifted(cell, -1, -1, -1), shifted(cell, 1, 0, 1))])
     for reach in _APPROACH_REACHES:
         await walk(ctx, Approach(cells=[cell], reach=reach, seeing=True, permissions=keep))
         await ctx.do(Wait(ticks=_SETTLING_TICKS))
-        blocks = await read_around(ctx, cell, math.ceil(_REACH_BLOCKS) + 1, range(-6, 7))
+        blocks = await read_around(ctx, cell, 1, range(-1, 2))
         if kinds[blocks[cell]].solid:
             raise SkillError(f"{blocks[cell]} is in the way at {format_cell(cell)}")
-        faces = [face for face in FACES.values() if kinds[blocks[shifted(cell, *face)]].solid]
-        if not faces:
+        if not any(kinds[blocks[shifted(cell, *face)]].solid for face in FACES.values()):
             raise SkillError(f"there is nothing to pour against at {format_cell(cell)}")
-        for face in faces:
-            x, y, z = (middle + step / 2 for middle, step in zip(centre(cell), face, strict=True))
-            crossed = line_of_sight(ctx, (x, y, z), _REACH_BLOCKS)
-            # A plant would take the click.
-            plants = [each for each in crossed if blocks[each] not in (*AIR, *LIQUIDS)]
-            if cell not in crossed or not all(is_air_or_weed(ctx, blocks[it]) for it in plants):
-                continue
-            for plant in plants:
+        if await pour_from_here(ctx, fluid, cell, weeding=True):
+            return
+    raise SkillError(f"could not pour {fluid} at {format_cell(cell)}")
+
+
+async def pour_from_here(
+    ctx: SkillContext, fluid: str, cell: Cell, *, inside: Point | None = None, weeding: bool = False
+) -> bool:
+    """Aim at a face beside the cell, or at a point `inside` a block there that can hold water.
+    A plant in the way would take the click, so it is dug if `weeding`. Gives whether it poured."""
+    kinds, item = ctx.bot.lore.blocks, f"{fluid}_bucket"
+    blocks = await read_around(ctx, cell, math.ceil(_REACH_BLOCKS) + 1, range(-6, 7))
+    x, y, z = centre(cell)
+    on_faces = [
+        (
+            x + dx / 2 + 0.35 * ax * (not dx),
+            y + dy / 2 + 0.35 * ay * (not dy),
+            z + dz / 2 + 0.35 * az * (not dz),
+        )
+        for ax, ay, az in ((0, 0, 0), *FACES.values())
+        for dx, dy, dz in FACES.values()
+        if (wall := kinds[blocks[shifted(cell, dx, dy, dz)]]).solid
+        if "waterlogged" not in wall.properties
+    ]
+    for point in [inside] if inside else dict.fromkeys(on_faces):
+        crossed = line_of_sight(ctx, point, _REACH_BLOCKS)
+        others = [each for each in crossed if blocks[each] not in (*AIR, *LIQUIDS)]
+        if "waterlogged" in kinds[blocks[cell]].properties:
+            others = [each for each in others if each != cell]
+        if cell in crossed and all(weeding and is_air_or_weed(ctx, blocks[it]) for it in others):
+            for plant in others:
                 await ctx.attempt(Dig(cell=plant))
             before = ctx.count(item)
-            await _use_toward(ctx, item, (x, y, z))
+            await use_toward(ctx, item, point)
             if ctx.count(item) < before:
-                return
-    raise SkillError(f"could not pour {fluid} at {format_cell(cell)}")
+                return True
+    return False
 
 
 async def cast_obsidian(ctx: SkillContext, count: int) -> bool:
@@ -191,7 +215,7 @@ async def harden(ctx: SkillContext, powder: str, count: int) -> bool:
     return False
 
 
-async def _use_toward(ctx: SkillContext, item: str, point: tuple[float, float, float]) -> None:
+async def use_toward(ctx: SkillContext, item: str, point: Point) -> None:
     await ctx.do(Equip(item=item))
     await ctx.do(Look(x=point[0], y=point[1], z=point[2]))
     await ctx.attempt(Use())

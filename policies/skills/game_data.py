@@ -4,7 +4,7 @@ import difflib
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -44,10 +44,13 @@ class GameData:
     """What each mob usually drops."""
     foods: dict[str, int]
     """The food points of what is safe and cheap to eat."""
+    folder: Path
+    """minecraft-data's `data` folder."""
 
     def joined(self, other: "GameData") -> "GameData":
         """The union of two versions' data."""
-        return GameData(**{name: mine | getattr(other, name) for name, mine in vars(self).items()})
+        tables = {name: mine for name, mine in vars(self).items() if name != "folder"}
+        return replace(self, **{name: mine | getattr(other, name) for name, mine in tables.items()})
 
 
 @cache
@@ -88,7 +91,7 @@ def load_game_data(data: Path, version: str) -> GameData:
         if not _AVOIDED_FOODS.fullmatch(food["name"])
     }
     stacks = {item["name"]: item["stackSize"] for item in items}
-    return GameData(stacks, blocks, load_recipes(data, version), mobs, hostile, loot, foods)
+    return GameData(stacks, blocks, load_recipes(data, version), mobs, hostile, loot, foods, data)
 
 
 def normalise_name(given: str) -> str:

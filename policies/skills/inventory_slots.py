@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from policies.skills.game_data import GameData
 
 SLOTS = 36
+CHEST_SLOTS = 27
 FILLED_SLOTS = 32
 """The slots that are filled. The others stay free for items that the bot picks up."""
 
@@ -24,6 +25,15 @@ def pack_stacks(wanted: Mapping[str, int], slots: int, game: GameData) -> Counte
                 load[item] = min(count, load[item] + game.items[item])
                 slots -= 1
     return load
+
+
+def in_chests(items: Mapping[str, int], game: GameData) -> list[Counter[str]]:
+    """The items as loads of one chest each. The first holds some of each kind."""
+    left, loads = +Counter(items), []
+    while left:
+        loads.append(pack_stacks(left, CHEST_SLOTS, game))
+        left -= loads[-1]
+    return loads
 
 
 def initial_inventory(kit: Mapping[str, int], game: GameData) -> Mapping[str, int]:

@@ -15,6 +15,9 @@ FACES: dict[Face, tuple[int, int, int]] = {
     "east": (1, 0, 0),
     "up": (0, 1, 0),
 }
+OPPOSITE: dict[str, Face] = {
+    a: b for a, (x, y, z) in FACES.items() for b in FACES if FACES[b] == (-x, -y, -z)
+}
 Hazard = Literal["flames", "burning", "drowning"]
 """Standing in lava or fire; being alight; having only the air that it takes to surface."""
 MAX_CHAT_CHARACTERS = 256
@@ -139,8 +142,13 @@ class Place(Record):
     """The side on which the clicked neighbour lies. None is any."""
     half: Literal["top", "bottom"] | None = None
     """Where a neighbour's side is clicked, for slabs and stairs."""
-    looking: Face | None = None
-    """The direction to look in, which orients stairs and doors. None looks at the cell."""
+    looking: Face | float | None = None
+    """The direction or the game's yaw to look in, which turns stairs, doors and signs. None looks
+    at the cell."""
+    toward: Face | None = None
+    """The edge of the cell near which the floor is clicked, for a door's hinge."""
+    sneaking: bool | None = None
+    """None sneaks only if the click would otherwise use the neighbour."""
 
 
 class Equip(Record):
@@ -209,6 +217,8 @@ class Use(Record):
     do: Literal["use"] = "use"
     cell: Cell | None = None
     entity: int | None = None
+    face: Face | None = None
+    """The face of the block to click. None is its top, or else the nearest."""
 
 
 class Toss(Record):

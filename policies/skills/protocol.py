@@ -99,6 +99,8 @@ class ActionResult(Record):
     dug: list[Cell]
     placed: list[Cell]
     """The cells in which it placed a block, scaffolding included."""
+    contents: dict[str, int] = Field(default_factory=dict)
+    """What the chest of a `Transfer` holds afterwards."""
     boat: BoatStatus
     state: State
 
@@ -143,8 +145,8 @@ class Bot(Protocol):
         """Note that a skill has `started`, is `done`, has `failed` or was `stopped`."""
         ...
 
-    async def restock(self, changes: Mapping[str, int]) -> None:
-        """Move items from the store to the inventory, or back if the count is negative."""
+    async def unpack_store(self, barrels: Mapping[Cell, Mapping[str, int]]) -> None:
+        """Have barrels set in these empty cells, with these items of the store."""
         ...
 
     def attention(self) -> AbstractAsyncContextManager[None]:
@@ -162,8 +164,9 @@ class Bot(Protocol):
         """The name of the block in each cell, or None where the chunk is not loaded."""
         ...
 
-    async def box(self, low: Cell, size: Cell) -> Box:
-        """The blocks in a box of (width, height, depth) whose lowest corner is `low`."""
+    async def box(self, low: Cell, size: Cell, *, states: bool = False) -> Box:
+        """The blocks in a box of (width, height, depth) whose lowest corner is `low`. With
+        `states`, their names have their properties, as in `wheat[age=7]`."""
         ...
 
     async def find_blocks(

@@ -2,7 +2,7 @@
 import type { Item } from 'prismarine-item'
 import type { Body } from '../../body/body.ts'
 import { blockClass } from '../../body/chunk-tracker.ts'
-import { INTERACTABLE } from '../../body/hands.ts'
+import { isInteractable } from '../../body/hands.ts'
 import {
   AIR,
   BERRY_BUSH,
@@ -191,7 +191,7 @@ export class WalkerTerrain {
     let ticks = this.#digTicks.get(state)
     if (ticks === undefined) {
       const name = this.#name(x, y, z)
-      const kept = !this.#permissions.dig || INTERACTABLE.has(name) || NEVER_DUG.test(name)
+      const kept = !this.#permissions.dig || isInteractable(name) || NEVER_DUG.test(name)
       ticks = kept || this.flags(x, y, z) & LIQUID ? Infinity : this.#body.hands.digTicks(state)
       this.#digTicks.set(state, ticks)
     }
@@ -213,7 +213,7 @@ export class WalkerTerrain {
 
   /** Whether a block can be placed against this one. */
   isSupport(x: number, y: number, z: number): boolean {
-    return (this.flags(x, y, z) & SOLID) !== 0 && !INTERACTABLE.has(this.#name(x, y, z))
+    return (this.flags(x, y, z) & SOLID) !== 0 && !isInteractable(this.#name(x, y, z))
   }
 
   isWet(x: number, y: number, z: number): boolean {

@@ -12,7 +12,7 @@ from policies.skills.protocol import Bot
 
 SOLID = 1
 FLOOR = 2
-"""A full block that is safe to stand on."""
+"""A full block or a stair that is safe to stand on."""
 IMPASSABLE = 4
 """A bot cannot or must not enter it."""
 WET = 8
@@ -21,6 +21,8 @@ REPLACEABLE = 16
 GROUND = 32
 NATURAL = 64
 """It generates naturally, so it may be cleared away."""
+CLICKABLE = 128
+"""A block can be placed against it."""
 
 UNLOADED = "unloaded"
 _WET = re.compile(r"water|bubble_column|(tall_)?seagrass|kelp(_plant)?|.*_coral((_wall)?_fan)?")
@@ -28,8 +30,11 @@ _REPLACEABLE = re.compile(
     r"(cave_|void_)?air|water|bubble_column|(short_)?grass|fern|dead_bush|vine"
 )
 _HARMFUL = re.compile(r"lava|.*fire|cactus|magma_block|sweet_berry_bush|cobweb|powder_snow")
+_PASSED = re.compile(r"(?!iron_).*_door|.*carpet")
+_GIVES_WAY = re.compile(r"lava|.*fire|snow|tall_grass|large_fern|.*seagrass|glow_lichen|.*_roots")
+"""A click on one of these may put a block in its place."""
 _PARTIAL = re.compile(
-    r".*(_slab|_stairs|_fence|_gate|_wall|_pane|_bars|door|_bed|carpet|chest|_table|anvil|_head)"
+    r".*(_slab|_fence|_gate|_wall|_pane|_bars|door|_bed|carpet|chest|_table|anvil|_head)"
     r"|.*(_skull|candle|cauldron|_rod|_pot|_bud|_cluster|dripleaf|dripstone|azalea)|potted_.*"
     r"|ladder|(soul_)?lantern|chain|bell|hopper|bamboo|cocoa|lily_pad|snow|farmland|dirt_path"
     r"|composter|lectern|grindstone|stonecutter|brewing_stand|cake|repeater|comparator|sea_pickle"
@@ -61,11 +66,12 @@ def flags_of(name: str, game: GameData) -> int:
     return (
         SOLID * solid
         | FLOOR * (solid and not harmful and not _PARTIAL.fullmatch(name))
-        | IMPASSABLE * (solid or harmful)
+        | IMPASSABLE * ((solid and not _PASSED.fullmatch(name)) or harmful)
         | WET * wet
         | REPLACEABLE * replaceable
         | GROUND * ground
         | NATURAL * natural
+        | CLICKABLE * (solid or not (replaceable or _GIVES_WAY.fullmatch(name)))
     )
 
 

@@ -4,6 +4,7 @@ A cell is an index into flat arrays that run through x, then z, then y, so sorti
 No method here awaits, which makes a claim atomic.
 """
 
+import math
 from collections import Counter, deque
 from collections.abc import Iterable
 
@@ -11,9 +12,19 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from policies.skills.building.block_flags import NATURAL, REPLACEABLE, SOLID, WET, BlockPalette
-from policies.skills.building.blueprint import Blueprint
-from policies.skills.primitives import FACES, Cell
+from policies.skills.building.block_flags import (
+    CLICKABLE,
+    FLOOR,
+    IMPASSABLE,
+    NATURAL,
+    REPLACEABLE,
+    SOLID,
+    WET,
+    BlockPalette,
+)
+from policies.skills.building.blueprint import Blueprint, Piece
+from policies.skills.building.placing_clicks import spoils_click
+from policies.skills.primitives import FACES, Cell, Face
 
 Mask = NDArray[np.bool_]
 
@@ -28,6 +39,8 @@ _FEW_CELLS = 3
 _WIDE_BLOCKS = 7
 _DUE_CELLS = 16_384
 _MAX_PROP_CELLS = 20_000
+_WEEDS = ("grass", "short_grass", "fern", "dead_bush", "vine")
+_CHEST_LAYERS = 3
 
 
 class BuildSite:
@@ -47,7 +60,13 @@ class BuildSite:
         self.plan = plan.ravel()
         self.planned: Mask = self.plan > 1
         self._wanted = np.array([palette.numbers[each.name] for each in pieces])[self.plan]
-        self._placed = np.array([each.item is not None for each in pieces])[self.plan]
+        self._placed = np.array([bool(it.item) and not it.late for it in pieces])[self.plan]
+        self._flat_topped = np.array([_is_flat_slab(each) for each in pieces])[self.plan]
+        self._usable = {side: self._where_usable(side) for side in FACES}
+        self.built: Mask = np.zeros(plan.size, np.bool_)
+        """The cells that the team has filled. Their blocks may then change, as grass does."""
+        self.door_posts = self._door_posts()
+        """For each door, the cells that wait for it, since their blocks would decide its hinge."""
         self.attached: Mask = np.array([each.attached for each in pieces])[self.plan]
         _, z, x = np.indices(self.shape, sparse=True)
         self.quadrant = self._spread((x >= width // 2) + 2 * (z >= depth // 2)).astype(np.int8)
@@ -59,6 +78,7 @@ class BuildSite:
 
         self.blocks = np.full(plan.size, palette.numbers[None], np.int16)
         self.flags = palette.flags[self.blocks]
+        self._weeds = [n for n, name in enumerate(palette.names) if name in _WEEDS]
         self._lacking = self._placed.copy()
         self._blocked = self.plan > 0
         self._kinds_lacking = np.bincount(self.plan[self._lacking], minlength=len(pieces))
@@ -96,12 +116,15 @@ class BuildSite:
         cells = np.asarray(cells)
         self.changes += bool((self.blocks[cells] != blocks).any())
         self.blocks[cells] = blocks
-        self.flags[cells] = flags = self.palette.flags[blocks]
         kinds, wrong = self.plan[cells], self._wanted[cells] != blocks
+        flags = self.palette.flags[blocks] | FLOOR * (self._flat_topped[cells] & ~wrong)
+        self.flags[cells] = flags
+        wrong &= ~self.built[cells] | (flags & REPLACEABLE > 0)
         lacking = self._placed[cells] & wrong
         np.add.at(self._kinds_lacking, kinds, lacking.astype(np.intp) - self._lacking[cells])
         self._lacking[cells] = lacking
         self._blocked[cells] = (kinds > 0) & wrong & (flags & (REPLACEABLE | WET) == 0)
+        self._blocked[cells] |= (kinds == 1) & np.isin(blocks, self._weeds)
         for cell in self.scaffolds.keys() & cells.tolist() if self.scaffolds else ():
             if not self.flags[cell] & SOLID:
                 del self.scaffolds[cell]
@@ -134,7 +157,8 @@ class BuildSite:
         kinds = self.plan[np.flatnonzero(self._lacking)[:_DUE_CELLS]]
         counts = self.blueprint.materials(np.bincount(kinds))
         firsts = np.sort(np.unique(kinds, return_index=True)[1])
-        items = (str(self.blueprint.pieces[kind].item) for kind in kinds[firsts])
+        pieces = (self.blueprint.pieces[kind] for kind in kinds[firsts])
+        items = (str(item) for piece in pieces for item in (piece.item, *piece.extras))
         return Counter({item: counts[item] for item in items})
 
     def obstacles(self) -> Mask:
@@ -156,12 +180,14 @@ class BuildSite:
         """The unclaimed cells that a bot may now dig, and those that it may fill."""
         digging, filling = self.obstacles(), self.lacking()
         live = self.failures < MAX_FAILURES
+        waiting = [it for door, posts in self.door_posts.items() if filling[door] for it in posts]
         if self.in_order:
             filling &= self._due_cells(digging & live, filling & live & ~self.attached)
         filling[list(self.props)] = True
         filling &= ~digging & (self.flags & SOLID == 0)
         for cell, owner in self.scaffolds.items():
             digging[cell] = owner in (bot, NOBODY) and cell not in self.props
+        filling[waiting] = False
         free = live & (self.claims == NOBODY) & ~self.in_escape_paths(bot)
         return digging & free, filling & free
 
@@ -187,13 +213,16 @@ class BuildSite:
         self.escape_paths.pop(bot, None)
         self.scaffolds |= {cell: NOBODY for cell, owner in self.scaffolds.items() if owner == bot}
 
+    def sides_of(self, cell: int) -> list[Face]:
+        """The sides on which a neighbour may be clicked to fill a cell, the best first."""
+        return [it for it in self.blueprint.pieces[self.plan[cell]].sides if self._usable[it][cell]]
+
     def supported(self, cells: Mask) -> Mask:
         """Those of the cells that have a neighbour to be placed against."""
         held = np.zeros_like(cells)
         at = np.flatnonzero(cells)
         for side, step in self.steps.items():
-            allowed = np.array([side in piece.sides for piece in self.blueprint.pieces])
-            held[at] |= allowed[self.plan[at]] & (self.flags[at + step] & SOLID > 0)
+            held[at] |= self._usable[side][at] & (self.flags[at + step] & CLICKABLE > 0)
         return held
 
     def add_props(self) -> bool:
@@ -213,12 +242,11 @@ class BuildSite:
 
     def _chain_to(self, block: int) -> list[int]:
         """The fewest free cells that join a block to something solid."""
-        sides = self.blueprint.pieces[self.plan[block]].sides
-        queue = deque((block + self.steps[side], list[int]()) for side in sides)
+        queue = deque((block + self.steps[side], list[int]()) for side in self.sides_of(block))
         seen: set[int] = set()
         while queue and len(seen) < _MAX_PROP_CELLS:
             cell, chain = queue.popleft()
-            if self.flags[cell] & SOLID:
+            if self.flags[cell] & CLICKABLE:
                 return chain
             inside = self.inset[cell] and self.up <= cell < self.plan.size - self.up
             if (
@@ -230,6 +258,45 @@ class BuildSite:
                 seen.add(cell)
                 queue.extend((cell + step, [*chain, cell]) for step in self.steps.values())
         return []
+
+    def places_for_chests(self, near: Cell) -> list[int]:
+        """Empty cells of the site's very edge that a bot reaches from the ground, nearest first."""
+        room = (self.flags | np.roll(self.flags, -self.up)) & (IMPASSABLE | WET) == 0
+        standing = room & (np.roll(self.flags, self.up) & FLOOR > 0) & (self.inset == 1)
+        sideways = [step for step in self.steps.values() if abs(step) < self.up]
+        beside = np.any([np.roll(standing, step) for step in sideways], axis=0)
+        reached = np.any([np.roll(beside, n * self.up) for n in range(_CHEST_LAYERS)], axis=0)
+        free = (self.inset == 0) & (self.flags & (REPLACEABLE | WET) == REPLACEABLE)
+        cells = [
+            it
+            for it in np.flatnonzero(reached & free).tolist()
+            if self.position(it)[::2] != near[::2]
+        ]
+        return sorted(
+            cells, key=lambda cell: (math.dist(self.position(cell)[::2], near[::2]), cell)
+        )
+
+    def _where_usable(self, side: Face) -> Mask:
+        pieces = self.blueprint.pieces
+        usable: Mask = np.array([side in it.sides for it in pieces])[self.plan]
+        shy = [it.name.endswith(("_slab", "end_rod")) for it in pieces]
+        for cell in np.flatnonzero(np.take(shy, self.plan)).tolist() if any(shy) else ():
+            own, other = (pieces[self.plan[at]] for at in (cell, cell + self.steps[side]))
+            usable[cell] &= not spoils_click(own, side, other)
+        return usable
+
+    def _door_posts(self) -> dict[int, list[int]]:
+        hinges = [self.steps[it.toward] if it.toward else 0 for it in self.blueprint.pieces]
+        steps = np.take(hinges, self.plan)
+        return {
+            door: [
+                post
+                for up in (0, self.up)
+                for post in (door + up - int(steps[door]), door + up + int(steps[door]))
+                if not steps[post]
+            ]
+            for door in np.flatnonzero(steps).tolist()
+        }
 
     def _due_cells(self, digging: Mask, filling: Mask) -> Mask:
         """The cells of each quadrant that may be filled before the rest of this work is done."""
@@ -257,6 +324,10 @@ class BuildSite:
 
     def _spread(self, layer: NDArray[np.int64]) -> NDArray[np.int64]:
         return np.broadcast_to(layer, self.shape).ravel()
+
+
+def _is_flat_slab(piece: Piece) -> bool:
+    return piece.name.endswith("_slab") and piece.values.get("type") in ("top", "double")
 
 
 def _wide_layers(planned: Mask) -> Mask:

@@ -8,12 +8,14 @@ from typing import Annotated, Self
 from pydantic import Field, PrivateAttr, ValidationInfo, field_validator, model_validator
 
 from policies.skills.building.blueprint import (
+    FILE_SUFFIXES,
     MAX_ACROSS_BLOCKS,
     MAX_HEIGHT_BLOCKS,
     Blueprint,
-    piece_of,
+    is_structure_file,
 )
 from policies.skills.building.designs import DESIGNS, draw
+from policies.skills.building.placing_clicks import holder_side
 from policies.skills.context import SkillContext
 from policies.skills.falling import FALLING
 from policies.skills.game_data import known_name, normalise_name
@@ -32,7 +34,7 @@ class Build(Skill):
 
     action = "build"
     for_team = True
-    structure: str = Field(max_length=4096, description=f"{', '.join(DESIGNS)}, or FILE.nbt")
+    structure: str = Field(max_length=4096, description=f"{', '.join(DESIGNS)}, or a file")
     blocks: Annotated[list[str], Field(max_length=8)] | None = Field(
         None, description="for the walls, the base and the roof; glass makes the windows"
     )
@@ -52,10 +54,10 @@ class Build(Skill):
     @field_validator("structure")
     @classmethod
     def _check_structure(cls, given: str) -> str:
-        if given.strip().lower().endswith(".nbt"):
+        if is_structure_file(given):
             return given.strip()
         if re.search(r"\.\w+$", given.strip()):
-            raise ValueError("only the .nbt files of structure blocks can be built")
+            raise ValueError(f"a structure file ends in {' or '.join(FILE_SUFFIXES)}")
         return known_name(_OTHER_NAMES.get(normalise_name(given), given), DESIGNS, "structure")
 
     @field_validator("blocks", "dimensions", mode="before")
@@ -75,7 +77,7 @@ class Build(Skill):
             known_name(_SHORT_NAMES.get(normalise_name(n), n), known, "block") for n in given or ()
         ]
         for name in names:
-            if piece_of(name, {}, solid=game.blocks[name].solid).attached:
+            if holder_side(name, {}) or not game.blocks[name].solid:
                 fault = "falls" if FALLING.fullmatch(name) else "makes no wall"
                 raise ValueError(f"{name} {fault}; choose a block such as cobblestone")
         return names or None

@@ -1,26 +1,40 @@
 """One building bot: it carries out work items, and records the blocks that it sees."""
 
 import itertools
+from collections import Counter
 from collections.abc import Callable
+from typing import cast
 
 import numpy as np
 
-from policies.skills.building.block_flags import FLOOR, IMPASSABLE, REPLACEABLE, SOLID, WET
+from policies.skills.building.block_flags import CLICKABLE, FLOOR, IMPASSABLE, REPLACEABLE, WET
+from policies.skills.building.blueprint import Piece
 from policies.skills.building.build_site import EDGE_BLOCKS, MARGIN_BLOCKS, NOBODY, BuildSite
+from policies.skills.building.comparison import state_at
+from policies.skills.building.further_clicks import next_click, takes_further_clicks
+from policies.skills.building.materials import carried_as
+from policies.skills.building.stock import Stock
 from policies.skills.building.work_planner import WorkItem
 from policies.skills.context import HaltedError, SkillContext
 from policies.skills.primitives import (
+    FACES,
+    OPPOSITE,
     Approach,
     Cell,
     Dig,
     EditPermissions,
+    Equip,
     Face,
     Go,
+    Look,
     Place,
     Primitive,
+    Use,
     Wait,
+    format_cell,
 )
 from policies.skills.protocol import ActionResult
+from policies.skills.regions import EYE_BLOCKS, shifted
 
 _ON_FOOT = EditPermissions(dig=False, scaffolding=[])
 _STEP_TICKS = 40
@@ -31,6 +45,8 @@ _SIGHT_BLOCKS = 5
 SYNC_TICKS = 20
 """How long another bot's edit may take to reach this bot."""
 _FAR_BLOCKS = 64
+_MAX_CLICKS = 25
+"""A note block has so many notes."""
 _NEAR_BLOCKS = 3.5
 """At this distance the neighbour that is clicked is within reach too."""
 
@@ -94,21 +110,84 @@ class Builder:
                 return False
         return True
 
+    def has_all_for(self, piece: Piece) -> bool:
+        return all(carried_as(self.ctx, it) for it in (piece.item, piece.tool, *piece.extras) if it)
+
+    async def approach(
+        self, at: Cell, scaffolding: list[str], reach: float = _NEAR_BLOCKS, *, seeing: bool = False
+    ) -> bool:
+        """Get within reach of a cell, digging and bridging only outside the structure."""
+        permissions = EditPermissions(scaffolding=scaffolding, protected=[self._site.box])
+        approach = Approach(cells=[at], reach=reach, seeing=seeing, permissions=permissions)
+        return (await self._walk(approach, _TRAVEL_TRIES * _STEP_TICKS, NOBODY)).outcome == "done"
+
+    async def step_on(self, at: Cell, scaffolding: list[str]) -> bool:
+        permissions = EditPermissions(scaffolding=scaffolding, protected=[self._site.box])
+        go = Go(x=at[0], y=at[1] + 1, z=at[2], permissions=permissions)
+        return (await self._walk(go, _TRAVEL_TICKS, NOBODY)).outcome == "done"
+
+    async def restock(self, stock: Stock, load: Counter[str], scaffolding: list[str]) -> None:
+        """Go from chest to chest until the bot has the load, or they have no more of it."""
+        seen: set[Cell] = set()
+        while chest := stock.next_chest(self.ctx, load, seen):
+            seen.add(chest)
+            if not (
+                await self.approach(chest, scaffolding)
+                and await stock.exchange(self.ctx, chest, load)
+            ):
+                self.last_error = f"could not take from the chest at {format_cell(chest)}"
+                stock.note_failure(chest)
+
+    async def place(self, at: Cell, piece: Piece, side: Face) -> bool:
+        """Place a piece within reach, and bring it to its state."""
+        click = {
+            key: getattr(piece, key) for key in ("item", "half", "looking", "toward", "sneaking")
+        }
+        cell = self._site.cell_at(at)
+        assert cell is not None
+        if placed := await self._edit(cell, Place(cell=at, against=side, **click), piece.name):
+            self._site.built[cell] = True
+            self.placed += 1
+            if takes_further_clicks(piece):
+                await self.adjust(at, piece)
+        return placed
+
+    async def adjust(self, at: Cell, piece: Piece) -> None:
+        """Click a block within reach for as long as that brings it nearer to the piece's state."""
+        ctx = self.ctx
+        for _ in range(_MAX_CLICKS):
+            name, has = await state_at(ctx.bot, at)
+            if not (click := next_click(piece, name, has)):
+                return
+            wall = shifted(at, *FACES[click.side]) if click.side else at
+            if click.side and not ctx.bot.lore.blocks[(await state_at(ctx.bot, wall))[0]].solid:
+                return
+            if click.item:
+                if not (item := carried_as(ctx, click.item)):
+                    self.last_error = f"missing materials: {click.item}"
+                    return
+                await ctx.attempt(Equip(item=item))
+            if name.endswith("_gate"):
+                # A gate turns to open away from the player.
+                state, (dx, _, dz) = (
+                    ctx.bot.state,
+                    FACES[cast(Face, (has | piece.values)["facing"])],
+                )
+                await ctx.attempt(Look(x=state.x + dx, y=state.y + EYE_BLOCKS, z=state.z + dz))
+            use = Use(cell=wall, face=OPPOSITE[click.side] if click.side else click.face)
+            if (acted := await ctx.attempt(use)).outcome != "done":
+                self.last_error = acted.reason
+                return
+
     async def force(self, cell: int, scaffolding: list[str]) -> None:
-        """Reach a cell that no route leads to, digging and bridging outside the structure."""
+        """Do the work at a cell that no route leads to."""
         site = self._site
-        permissions = EditPermissions(
-            scaffolding=[] if cell in site.scaffolds else scaffolding, protected=[site.box]
-        )
-        approach = Approach(
-            cells=[site.position(cell)], reach=_NEAR_BLOCKS, permissions=permissions
-        )
-        if (await self._walk(approach, _TRAVEL_TRIES * _STEP_TICKS, NOBODY)).outcome == "done":
-            if not site.flags[cell] & (REPLACEABLE | WET):
+        if await self.approach(site.position(cell), [] if cell in site.scaffolds else scaffolding):
+            if not site.flags[cell] & (REPLACEABLE | WET) or site.obstacles()[cell]:
                 await self._dig(cell)
             if site.lacking()[cell]:
-                sides = site.blueprint.pieces[site.plan[cell]].sides
-                held = (side for side in sides if site.flags[cell + site.steps[side]] & SOLID)
+                sides = site.sides_of(cell)
+                held = (side for side in sides if site.flags[cell + site.steps[side]] & CLICKABLE)
                 await self._fill(cell, next(held, None), [])
         await self.rescan(max(site.size))
 
@@ -162,14 +241,13 @@ class Builder:
         site = self._site
         piece = site.blueprint.pieces[site.plan[cell]]
         item = piece.item or next(filter(self.ctx.count, scaffolding), None)
-        if not item or not side or not site.flags[cell + site.steps[side]] & SOLID:
+        if not item or not side or not site.flags[cell + site.steps[side]] & CLICKABLE:
             return
         at = site.position(cell)
-        place = Place(cell=at, item=item, against=side, half=piece.half, looking=piece.looking)
-        if await self._edit(cell, place, piece.name if piece.item else item):
-            self.placed += bool(piece.item)
-            if not piece.item:
-                self._note_scaffold(cell, NOBODY)
+        if piece.item:
+            site.failures[cell] += not await self.place(at, piece, side)
+        elif await self._edit(cell, Place(cell=at, item=item, against=side), item):
+            self._note_scaffold(cell, NOBODY)
         else:
             site.failures[cell] += 1
 

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from policies.skills.building.blueprint import EMPTY, UNTOUCHED, Blueprint, Piece
+from policies.skills.building.placing_clicks import piece_of
 
 Cells = NDArray[np.int16]
 Size = tuple[int, int, int]
 
-AIR, WALL, BASE, ROOF, WINDOW = range(1, 6)
+AIR, WALL, BASE, ROOF, WINDOW, DOOR, DOOR_TOP = range(1, 8)
 _GLASS = re.compile(r".*glass(_pane)?")
 _ROOM_LAYERS = 4
 """A room's height: a floor, two layers to walk in, and a lintel."""
@@ -61,6 +62,15 @@ def _house(cells: Cells) -> None:
         # Each course is two wide, so that it rests on the one below.
         if eaves + step < height - 1:
             course[2:-2, 2:-2] = AIR
+
+
+def _with_door(draw: Callable[[Cells], None]) -> Callable[[Cells], None]:
+    def drawn(cells: Cells) -> None:
+        draw(cells)
+        doorway = (cells[1:3, 0] == AIR).all(axis=0)
+        cells[1, 0, doorway], cells[2, 0, doorway] = DOOR, DOOR_TOP
+
+    return drawn
 
 
 def _barn(cells: Cells) -> None:
@@ -132,7 +142,7 @@ class Design(NamedTuple):
 
 
 DESIGNS = {
-    "house": Design(_house, (9, 8, 9), (3, 5, 3), ("oak_planks", "cobblestone")),
+    "house": Design(_with_door(_house), (9, 8, 9), (3, 5, 3), ("oak_planks", "cobblestone")),
     "tower": Design(_tower, (5, 14, 5), (3, 6, 3), ("cobblestone",)),
     "castle": Design(_castle, (15, 11, 15), (9, 6, 9), ("cobblestone",)),
     "barn": Design(_barn, (9, 9, 13), (3, 6, 3), ("oak_planks", "cobblestone")),
@@ -151,7 +161,12 @@ def draw(name: str, blocks: Sequence[str], size: Size) -> Blueprint:
     width, height, depth = size
     cells = np.full((height, depth, width), AIR, np.int16)
     DESIGNS[name].draw(cells)
-    pieces = [Piece(block, block) for block in (wall, base, roof, *glass[:1])]
+    pieces = [Piece(block, block) for block in (wall, base, roof, *(glass or plain)[:1])]
     if not glass:
         cells[cells == WINDOW] = AIR
-    return Blueprint((UNTOUCHED, EMPTY, *pieces), cells)
+    wood = next((it.removesuffix("_planks") for it in plain if it.endswith("_planks")), "oak")
+    shut = {"facing": "south", "open": "false"}
+    pieces += [piece_of(f"{wood}_door", shut | {"half": half}) for half in ("lower", "upper")]
+    doorway = np.flatnonzero(np.isin(cells[1:3, 0], (AIR, DOOR, DOOR_TOP)).sum(axis=0) == 2)
+    door = (int(doorway[len(doorway) // 2]), 1, 0) if len(doorway) else None
+    return Blueprint((UNTOUCHED, EMPTY, *pieces), cells, door=door)

@@ -2,27 +2,38 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from policies.skills.building.block_flags import NATURAL, UNLOADED, BlockPalette
-from policies.skills.building.blueprint import Blueprint
+from policies.skills.building.blueprint import Blueprint, Piece
 from policies.skills.building.build_site import BuildSite
-from policies.skills.building.materials import carried, gather, missing
+from policies.skills.building.comparison import Difference, differences
+from policies.skills.building.finishing import late_materials
+from policies.skills.building.materials import gather, make_doors, missing, tools_for
 from policies.skills.building.site_search import END_Y, find_site
+from policies.skills.building.stock import USUAL_SCAFFOLDING, Stock
 from policies.skills.building.team import Team
 from policies.skills.context import SkillContext, SkillError, run_together
 from policies.skills.game_data import format_counts
+from policies.skills.inventory_slots import in_chests
 from policies.skills.primitives import Cell, Go, Record, format_cell
+from policies.skills.regions import shifted
 from policies.skills.walking import walk_far
 
 _NEAR_BLOCKS = 24
+_LISTED_KINDS = 8
 
 
 class Built(Record):
     corner: Cell
     """The structure's lowest north-west corner."""
     dimensions: Cell
+    door: Cell | None
+    """The foot of its door or doorway."""
+    exact: bool
+    """Nothing was left out, and every block has the whole state that was asked for."""
     placed: dict[str, int]
     """The number of blocks that each bot placed."""
     cleared: int
@@ -30,6 +41,20 @@ class Built(Record):
     """The number of scaffolding blocks that were placed and removed again."""
     lost: dict[str, str]
     left_out: dict[str, int]
+    differs: dict[str, int]
+    """States that no click gives, each as what is there `for` what the file has."""
+
+
+def all_materials(blueprint: Blueprint, owned: Counter[str]) -> Counter[str]:
+    """What a blueprint takes on an empty site, with its tools and its buckets of water."""
+    late = np.array([it.late for it in blueprint.pieces])
+    soaked = np.array([it.values.get("waterlogged") == "true" for it in blueprint.pieces])
+    lacking = [
+        Difference((x, y, z), blueprint.pieces[blueprint.cells[y, z, x]], "air", {})
+        for y, z, x in np.argwhere((late | soaked)[blueprint.cells]).tolist()
+    ]
+    counts = np.bincount(blueprint.cells.ravel(), minlength=len(late)) * ~late
+    return blueprint.materials(counts) + late_materials(lacking) + tools_for(blueprint.tools, owned)
 
 
 async def build_structure(
@@ -38,7 +63,8 @@ async def build_structure(
     if not (members := [ctx for ctx in members if ctx.bot.state.health > 0]):
         raise SkillError("no bot is alive")
     lead, (width, height, depth) = members[0], blueprint.size
-    palette = BlockPalette(lead.bot.lore)
+    palette, stock = BlockPalette(lead.bot.lore), Stock()
+    blueprint = replace(blueprint, pieces=_by_own_items(blueprint, stock.owned(members)))
 
     async def read_site(corner: Cell) -> BuildSite:
         x, z = corner[0] + width // 2, corner[2] + depth // 2
@@ -52,32 +78,78 @@ async def build_structure(
         site.fit_to_ground()
         return site
 
-    # At a given corner, part of the structure may stand already.
-    needed = (await read_site(corner)).materials() if corner else blueprint.materials()
-    if gathering and (short := missing(members, needed, height)):
-        lead.report(f"gathers {format_counts(short)}")
-        await gather(members, needed, height)
-    if short := missing(members, needed, height):
-        advice = "" if gathering else '; add these to the kit, or add "gather": true'
-        raise SkillError(f"missing materials: {format_counts(short)}{advice}")
+    needed = all_materials(blueprint, stock.owned(members))
+    if corner:
+        # Part of the structure may stand already.
+        needed = (await read_site(corner)).materials()
+        needed += late_materials(await differences(lead.bot, blueprint, corner))
+        needed += tools_for(blueprint.tools if needed else [], stock.owned(members))
+    await _provide(members, stock, needed, height, gathering=gathering)
     site = await read_site(corner or await find_site(lead.bot, palette, blueprint.size))
     lead.report(
         f"builds at {format_cell(site.corner)} with {format_counts(needed) or 'nothing more'}"
     )
     if blueprint.left_out:
-        lead.report(f"leaves out what no item places: {format_counts(blueprint.left_out)}")
-    team = Team(members, site)
+        lead.report(f"leaves out what no player can place: {format_counts(blueprint.left_out)}")
+    if needed - (stock.owned(members) - Counter(lead.bot.store)):
+        await _unpack_store(lead, site, stock)
+    team = Team(members, site, stock)
     await team.build()
-    _check_done(site, team)
+    _check_done(site, team, stock)
+    differs = await _check_states(team.members[0], site, team)
     return Built(
         corner=site.corner,
         dimensions=blueprint.size,
+        door=blueprint.door and shifted(site.corner, *blueprint.door),
+        exact=not differs and not blueprint.left_out,
         placed={each.ctx.bot.name: each.placed for each in team.builders},
         cleared=sum(each.cleared for each in team.builders),
         scaffolding=sum(each.scaffolded for each in team.builders),
         lost=team.lost,
         left_out=dict(blueprint.left_out),
+        differs=differs,
     )
+
+
+def _by_own_items(blueprint: Blueprint, owned: Counter[str]) -> tuple[Piece, ...]:
+    """A kit may hold farmland or a path itself, which a player has to make of dirt."""
+    return tuple(
+        replace(it, item=it.name, tool=None) if it.item == "dirt" and owned[it.name] else it
+        for it in blueprint.pieces
+    )
+
+
+async def _provide(
+    members: Sequence[SkillContext],
+    stock: Stock,
+    needed: Counter[str],
+    height: int,
+    *,
+    gathering: bool,
+) -> None:
+    lead = members[0]
+    if missing(members, stock, needed, height):
+        await stock.look_in_chests(lead, {*needed, *USUAL_SCAFFOLDING})
+    if all(item.endswith("_door") for item in missing(members, stock, needed, height)):
+        await make_doors(members, stock, needed)
+    if gathering and (short := missing(members, stock, needed, height)):
+        lead.report(f"gathers {format_counts(short)}")
+        await gather(members, stock, needed, height)
+    if short := missing(members, stock, needed, height):
+        advice = '; add these to the kit or to a chest near by, or add "gather": true'
+        raise SkillError(f"missing materials: {format_counts(short)}{'' if gathering else advice}")
+
+
+async def _unpack_store(lead: SkillContext, site: BuildSite, stock: Stock) -> None:
+    """Have the rest of the kits put in barrels at the site's edge."""
+    loads = in_chests(lead.bot.store, lead.bot.lore)
+    if len(cells := site.places_for_chests(lead.bot.state.cell)) < len(loads):
+        raise SkillError(f"there is no room beside the site for {len(loads)} barrels of the kit")
+    barrels = dict(zip(map(site.position, cells), loads, strict=False))
+    await lead.bot.unpack_store(barrels)
+    site.record(cells[: len(loads)], site.palette.numbers["barrel"])
+    stock.chests |= barrels
+    lead.report(f"has the rest of the kit in barrels at {format_cell(site.position(cells[0]))}")
 
 
 def _check_free(site: BuildSite) -> None:
@@ -90,24 +162,40 @@ def _check_free(site: BuildSite) -> None:
         raise SkillError(f"{name} is in the way at {at}, and only wild blocks are cleared")
 
 
-def _check_done(site: BuildSite, team: Team) -> None:
-    lacking, obstacles = site.materials(), int(site.obstacles().sum())
-    left = {
-        "to place": lacking.total(),
-        "to clear": obstacles,
-        "of scaffolding": len(site.scaffolds),
-    }
-    if not any(left.values()):
+def _check_done(site: BuildSite, team: Team, stock: Stock) -> None:
+    kinds = site.plan[site.lacking()].tolist()
+    left = Counter(f"{site.blueprint.pieces[kind].name} to place" for kind in kinds)
+    left += Counter(
+        {"to clear": int(site.obstacles().sum()), "of scaffolding": len(site.scaffolds)}
+    )
+    if not left and team.members:
         return
-    short: Counter[str] = lacking - carried(team.members)
     if not team.members:
         cause = list(team.lost.values())[-1]
-    elif short:
+    elif short := site.materials() - stock.owned(team.members):
         cause = f"missing materials: {format_counts(short)}"
     else:
-        errors = [each.last_error for each in team.builders if each.last_error]
-        cause = errors[0] if errors else "the rest is out of reach of the scaffolding"
-    raise SkillError(
-        f"{cause}; left are {format_counts({what: n for what, n in left.items() if n})}; "
-        f"to go on, build again with x, y, z = {format_cell(site.corner)}"
-    )
+        cause = team.last_error or "the rest is out of reach of the scaffolding"
+    raise SkillError(f"{cause}; left are {_listed(left) or 'the last checks'}; {_going_on(site)}")
+
+
+async def _check_states(ctx: SkillContext, site: BuildSite, team: Team) -> dict[str, int]:
+    """Gives the differences that no player could have helped. Raises SkillError for others."""
+    found = await differences(ctx.bot, site.blueprint, site.corner)
+    if faults := [each for each in found if each.is_builders_fault]:
+        cause = team.last_error or f"a state is wrong at {format_cell(faults[0].cell)}"
+        raise SkillError(
+            f"{cause}; there are {_listed(Counter(map(str, faults)))}; {_going_on(site)}"
+        )
+    if differs := Counter(map(str, found)):
+        ctx.report(f"cannot set these states: {_listed(differs)}")
+    return dict(differs)
+
+
+def _listed(counts: Counter[str]) -> str:
+    most = Counter(dict(counts.most_common(_LISTED_KINDS)))
+    return format_counts(most + Counter(more=counts.total() - most.total()))
+
+
+def _going_on(site: BuildSite) -> str:
+    return f"to go on, build again with x, y, z = {format_cell(site.corner)}"

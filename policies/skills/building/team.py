@@ -1,13 +1,17 @@
 """The team's main loop: each bot takes work, idles or drops out, until the build is over."""
 
 import itertools
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from policies.skills.building.build_site import NOBODY, BuildSite
 from policies.skills.building.builder import SYNC_TICKS, Builder
-from policies.skills.building.materials import restock, scaffolding
+from policies.skills.building.finishing import Finisher
+from policies.skills.building.materials import carried_as, scaffolding
+from policies.skills.building.site_routes import Routes
+from policies.skills.building.stock import USUAL_SCAFFOLDING, Stock
 from policies.skills.building.work_assigner import WorkAssigner
 from policies.skills.context import HaltedError, SkillContext, run_together
 
@@ -24,12 +28,12 @@ _REPORTS = 10
 
 
 class Team:
-    def __init__(self, members: Sequence[SkillContext], site: BuildSite) -> None:
+    def __init__(self, members: Sequence[SkillContext], site: BuildSite, stock: Stock) -> None:
         edits: dict[int, int] = {}
         self.builders = [Builder(ctx, n, site, edits) for n, ctx in enumerate(members)]
         self.lost: dict[str, str] = {}
         """The reason why each bot that dropped out did so, by its name."""
-        self._site = site
+        self._site, self._stock = site, stock
         self._assigner = WorkAssigner(members, site)
         self._idle: set[int] = set()
         """The bots that have found no work since the last change."""
@@ -49,10 +53,28 @@ class Team:
     def _present(self) -> list[Builder]:
         return [each for each in self.builders if each.ctx.bot.name not in self.lost]
 
+    @property
+    def last_error(self) -> str:
+        return next((each.last_error for each in self.builders if each.last_error), "")
+
     async def build(self) -> None:
         """Build until all is done, or no bot can do more."""
+        await self._place_blocks()
+        finisher = Finisher(self._site, self._stock, self._for_walks)
+        for _ in range(_MAX_PASSES):
+            if self._left() or not self.members or not await finisher.finish(self._present):
+                return
+            # Water may have washed something away, and the way to a pool may have taken a pillar.
+            await self._present[0].rescan(max(self._site.size))
+            if not self._left():
+                return
+            self._over, self._left_at_last_try, self._forced = False, -1, None
+            self._idle.clear()
+            await self._place_blocks()
+
+    async def _place_blocks(self) -> None:
         site = self._site
-        for builder in self.builders:
+        for builder in self._present:
             if (feet := builder.feet) is not None:
                 site.escape_paths[builder.number] = {feet - site.up, feet, feet + site.up}
         by_name = {builder.ctx.bot.name: builder for builder in self.builders}
@@ -125,16 +147,14 @@ class Team:
         site, me, feet = self._site, builder.number, builder.feet
         if feet is None:
             return None
-        ctx, height = builder.ctx, site.blueprint.size[1]
-        if ctx.bot.store and await restock(ctx, site.due(), len(self.members), height):
-            # The console's latency must not decide which bot claims first.
-            await builder.wait(1)
         spare = self._scaffolding(builder)
         working = {each.number for each in self._present} - self._idle
         routes, work_item = self._assigner.choose(builder, feet, sum(spare.values()), working)
         if not (path_out := routes.out_from([feet])):
             return None
-        if work_item:
+        if not work_item and (load := self._next_load(builder)):
+            await self._restock(builder, routes, path_out, load)
+        elif work_item:
             pillar = [a for a, b in itertools.pairwise(work_item.route) if b - a == site.up]
             site.claim(me, {*work_item.cells, *pillar})
             site.escape_paths[me] = routes.swept(work_item.route) | work_item.escape_path
@@ -162,6 +182,33 @@ class Team:
         site.release(me)
         return True
 
+    def _next_load(self, builder: Builder) -> Counter[str] | None:
+        """What to fetch, if the chests have something that the bot needs now and has run out of."""
+        site, ctx, stored = self._site, builder.ctx, self._stock.stored
+        if not stored:
+            return None
+        kinds = site.plan[site.supported(site.openings(builder.number)[1])].tolist()
+        now = [site.blueprint.pieces[kind] for kind in dict.fromkeys(kinds)]
+        wanted = [item for it in now if it.item for item in (it.item, *it.extras)]
+        due = site.due()
+        due = Counter({item: max(1, due[item]) for item in (*wanted, *due)})
+        tools = tuple(it.tool for it in now if it.tool and not carried_as(ctx, it.tool))
+        wanted += [item for item in stored if item.endswith(tools)]
+        if not self._scaffolding(builder):
+            wanted += [item for item in USUAL_SCAFFOLDING if site.unfinished().any()]
+        load = self._stock.load_for(ctx, due, len(self.members), site.blueprint.size[1])
+        return load if any(load[it] and stored[it] and not ctx.count(it) for it in wanted) else None
+
+    async def _restock(
+        self, builder: Builder, routes: Routes, path_out: list[int], load: Counter[str]
+    ) -> None:
+        self._site.escape_paths[builder.number] = routes.swept(path_out)
+        if await builder.follow(path_out, []):
+            self._site.escape_paths.pop(builder.number)
+            self._site.changes += 1
+            await builder.restock(self._stock, load, self._for_walks(builder))
+        await builder.rescan()
+
     async def _review_site(self, builder: Builder) -> None:
         """When every bot is idle, read the whole site. If work is left, try it again: first in any
         order, and then by force."""
@@ -174,6 +221,7 @@ class Team:
         if not self._over:
             if stuck:
                 self._forced = set()
+                site.door_posts.clear()
             site.in_order = False
             site.failures[:] = 0
             site.props.clear()
@@ -184,7 +232,7 @@ class Team:
             await builder.wait(SYNC_TICKS)
 
     def _scaffolding(self, builder: Builder) -> dict[str, int]:
-        return scaffolding(builder.ctx, self.members, self._site.materials())
+        return scaffolding(builder.ctx, self.members, self._stock, self._site.materials())
 
     def _for_walks(self, builder: Builder) -> list[str]:
         """The scaffolding that is plentiful, since a walk's use of an item cannot be limited."""

@@ -36,7 +36,7 @@ class WorkAssigner:
             digging[[cell for cell, owner in site.scaffolds.items() if owner == me]] = False
         stock = builder.ctx.bot.state.inventory
         stocked = [
-            each.item in stock if each.item else scaffolds > 0 for each in site.blueprint.pieces
+            builder.has_all_for(it) if it.item else scaffolds > 0 for it in site.blueprint.pieces
         ]
         at = np.flatnonzero(filling)
         filling[at] = np.take(stocked, site.plan[at])

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from policies.skills.building.block_flags import SOLID
+from policies.skills.building.block_flags import CLICKABLE
 from policies.skills.building.build_site import BuildSite, Mask
 from policies.skills.building.site_routes import Routes
 from policies.skills.primitives import Face
@@ -131,10 +131,11 @@ class WorkPlanner:
         while True:
             count = len(fills)
             for cell in waiting:
-                item = site.blueprint.pieces[site.plan[cell]].item
-                if stock[item] > 0 and (side := self._support(cell, stance, fills, digging)):
+                piece = site.blueprint.pieces[site.plan[cell]]
+                if stock[piece.item] > 0 and (side := self._support(cell, stance, fills, digging)):
                     fills[cell] = side
-                    stock[item] -= 1
+                    for item in (piece.item, *piece.extras):
+                        stock[item] -= 1
             if len(fills) == count:
                 return WorkItem(route, ticks, escape_path, digs, list(fills.items()))
             waiting = [cell for cell in waiting if cell not in fills]
@@ -146,13 +147,13 @@ class WorkPlanner:
         if self._beneath[cell - site.up] and cell - site.up not in fills and site.planned[cell]:
             return None
         piece = site.blueprint.pieces[int(site.plan[cell])]
-        for side in piece.sides:
+        for side in site.sides_of(cell):
             other = cell + site.steps[side]
             if other - stance not in self._in_reach or digging[other]:
                 continue
             if other in fills:
                 if not site.attached[other]:
                     return side
-            elif site.flags[other] & SOLID and not (piece.attached and other in site.scaffolds):
+            elif site.flags[other] & CLICKABLE and not (piece.attached and other in site.scaffolds):
                 return side
         return None

@@ -1,6 +1,7 @@
 import gzip
 import random
 import re
+from functools import partial
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from policies.skills.building.build_site import NOBODY, BuildSite
 from policies.skills.building.designs import DESIGNS
 from policies.skills.building.structure_file import MAX_BYTES
 from policies.skills.plan import PlanError, read_task
-from tests.support.structures import write_structure
+from tests.support.structures import write_litematic, write_mcedit, write_sponge, write_structure
 
 
 def blueprint(game, structure, **parameters):
@@ -29,9 +30,11 @@ def test_a_design_fills_its_box_and_is_all_of_one_piece(game, name):
         assert solid[0].all()
         assert solid[-1].any(), size
         assert ndimage.label(solid)[1] == 1, size
-        assert plan.materials().keys() <= {"stone", "bricks", "glass"}
+        assert plan.materials().keys() <= {"stone", "bricks", "glass", "oak_door"}
         if name not in ("wall", "platform", "box"):
-            assert (~solid[1:3, 0]).all(axis=0).any(), f"no doorway at {size}"
+            x, y, z = plan.door
+            way_in = {plan.pieces[kind].name for kind in plan.cells[y : y + 2, z, x]}
+            assert way_in == {"oak_door" if name == "house" else "air"}, size
 
 
 def test_parameters_as_people_write_them(game):
@@ -43,7 +46,7 @@ def test_parameters_as_people_write_them(game):
     ("parameters", "message"),
     [
         ({"structure": "casle"}, "the nearest are castle"),
-        ({"structure": "a.litematic"}, "only the .nbt files"),
+        ({"structure": "a.mcstructure"}, "a structure file ends in .nbt or .schem"),
         ({"structure": "nowhere.nbt"}, "there is no file nowhere.nbt"),
         ({"structure": "a.nbt", "blocks": ["stone"]}, "its own blocks"),
         ({"structure": "box", "blocks": ["coblestone"]}, "the nearest are cobblestone"),
@@ -61,24 +64,65 @@ def test_bad_parameters_are_refused(game, parameters, message):
 
 
 BLOCKS = {
-    (0, 0, 0): "air",
     (0, 1, 0): "oak_door[half=lower,facing=east]",
     (0, 2, 0): "oak_door[half=upper,facing=east]",
     (1, 1, 0): "chest[facing=north,type=single]",
     (1, 2, 1): "wall_torch[facing=south]",
-    (2, 1, 1): "water[level=0]",
+    (1, 2, 0): "stone",
+    (2, 1, 1): "nether_portal",
     (2, 2, 1): "cobblestone_wall",
 }
 
 
-@pytest.mark.parametrize("options", [{}, {"gzipped": False}, {"order": ("state", "pos")}])
-def test_a_file_gives_its_blocks(game, tmp_path, options):
-    plan = blueprint(game, write_structure(tmp_path / "my café.NBT", BLOCKS, **options))
-    assert plan.size == (3, 2, 2)
-    assert plan.materials() == {"oak_door": 1, "chest": 1, "torch": 1, "cobblestone_wall": 1}
-    assert plan.left_out == {"water": 1}
+WRITERS = {
+    "my café.NBT": write_structure,
+    "plain.nbt": partial(write_structure, gzipped=False),
+    "reordered.nbt": partial(write_structure, order=("state", "pos")),
+    "two.schem": partial(write_sponge, version=2),
+    "three.schem": partial(write_sponge, version=3),
+    "misnamed.schematic": partial(write_sponge, version=2),
+    "a.litematic": write_litematic,
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_a_file_gives_its_blocks(game, tmp_path, name):
+    blocks = BLOCKS | {(0, 0, 0): "structure_void"}
+    plan = blueprint(game, WRITERS[name](tmp_path / name, blocks))
+    assert (plan.size, plan.door) == ((3, 2, 2), (0, 0, 0))
+    assert plan.materials() == dict.fromkeys(
+        ("oak_door", "chest", "torch", "stone", "cobblestone_wall"), 1
+    )
+    assert plan.left_out == {"nether_portal": 1}
     assert plan.pieces[plan.cells[1, 1, 1]].sides == ("north",)
     assert plan.pieces[plan.cells[0, 0, 0]].looking == "east"
+
+
+def test_the_halves_of_an_old_door_share_their_data(game, tmp_path):
+    path = write_mcedit(tmp_path / "a.schematic", {(0, 0, 0): (64, 5), (0, 1, 0): (64, 9)})
+    plan = blueprint(game, path)
+    lower, upper = (plan.pieces[kind].values for kind in plan.cells[:, 0, 0])
+    assert lower == {"facing": "south", "half": "lower", "hinge": "right", "open": "true"}
+    assert upper == lower | {"half": "upper"}
+
+
+@pytest.mark.parametrize("name", ["plain.nbt", "two.schem", "three.schem", "a.litematic"])
+def test_a_damaged_file_is_read_or_refused_in_one_line(game, tmp_path, name):
+    path = WRITERS[name](tmp_path / name, BLOCKS)
+    whole = path.read_bytes() if name == "plain.nbt" else gzip.decompress(path.read_bytes())
+    rng, refusals = random.Random(1), []
+    for _ in range(150):
+        data = bytearray(whole)
+        data[rng.randrange(len(data))] = rng.choice((0, 1, 127, 128, 255))
+        path.write_bytes(data)
+        try:
+            blueprint(game, path)
+        except PlanError as error:
+            refusals.append(str(error))
+    assert len(refusals) > 50
+    assert all(name in line and "\n" not in line for line in refusals)
+    with pytest.raises(PlanError, match="the limit is 64×128×64"):
+        blueprint(game, WRITERS[name](path, {(64, 0, 0): "stone"}))
 
 
 def test_bad_files_are_refused(game, tmp_path):
@@ -104,7 +148,7 @@ def test_bad_files_are_refused(game, tmp_path):
 
 def test_an_endless_list_of_nothing_is_refused(game, tmp_path):
     (path := tmp_path / "a.nbt").write_bytes(b"\x0a\0\0\x09\0\x01a\0\x7f\xff\xff\xff\0")
-    with pytest.raises(PlanError, match="not a whole file"):
+    with pytest.raises(PlanError, match="not a whole structure file"):
         blueprint(game, path)
 
 

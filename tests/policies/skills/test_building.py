@@ -82,10 +82,34 @@ async def test_a_bot_restocks_from_a_kit_of_more_kinds_than_it_has_slots(flat_si
     async with flat_site(kit=kit, structure=str(path)) as (crew, skill):
         [bot] = crew.bots
         assert (len(bot.state.inventory), len(bot.store)) == (32, 11)
-        await exact(crew, skill)
+        assert (await exact(crew, skill)).exact
+        assert not bot.store
+        take = read_task({"action": "take", "parameters": {"item": kinds[-1]}}, game).skill
+        await perform(take, [bot])
         held = (await crew.world.server.call(GetPlayer(player=bot.name))).inventory
-        assert Counter(held) + bot.store == Counter([*kinds, "iron_ingot"])
-        assert "iron_ingot" in held
+        assert (held["iron_ingot"], held[kinds[-1]]) == (1, 1)
+
+
+async def test_a_team_restocks_from_chests_and_takes_only_what_it_builds_with(flat_site):
+    parameters = {"structure": "wall", "dimensions": [9, 3, 1], "x": 4, "y": 64, "z": 9}
+    async with flat_site(bots=2, kit={}, **parameters) as (crew, skill):
+        fill = "item replace block 3 64 -4 container"
+        await crew.command(
+            "setblock 3 64 -4 chest",
+            f"{fill}.0 with cobblestone 27",
+            f"{fill}.1 with diamond_pickaxe",
+        )
+        assert sum((await exact(crew, skill)).placed.values()) == 27
+        assert not any(bot.state.inventory for bot in crew.bots)
+
+
+async def test_a_house_gets_a_door_of_spare_planks(flat_site):
+    kit = {"oak_planks": 128, "cobblestone": 64}
+    parameters = {"structure": "house", "dimensions": [5, 5, 5], "x": 6, "y": 64, "z": 6}
+    async with flat_site(kit=kit, **parameters) as (crew, skill):
+        built = await exact(crew, skill)
+        assert built.exact
+        assert await crew.bots[0].blocks([built.door]) == ["oak_door"]
 
 
 async def test_a_floor_is_cut_into_a_hill_with_headroom_to_lay_it(flat_site):

@@ -14,16 +14,14 @@ from typing import Literal
 from orchestrator.backends.live_world import GAME_VERSION
 from orchestrator.background import Background
 from orchestrator.tasks.missions.reading.xml_reader import XmlNode
+from policies.skills.building.block_states import RENAMED
 from policies.skills.game_data import known_name, load_game_data, normalise_name
 from policies.skills.minecraft_data import read_table
 
 Kind = Literal["block", "item"]
 
 _OLD_VERSION = "1.12.2"
-_RENAMED_SINCE = {
-    "sign": "oak_sign",
-    "wall_sign": "oak_wall_sign",
-    "grass_path": "dirt_path",
+_RENAMED_SINCE = RENAMED | {
     "cactus_green": "green_dye",
     "rose_red": "red_dye",
     "dandelion_yellow": "yellow_dye",
