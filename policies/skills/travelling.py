@@ -21,9 +21,9 @@ from policies.protocol import (
     Waypoints,
 )
 from policies.skills.context import SkillContext, SkillError
-from policies.skills.primitives import Go, Travel
+from policies.skills.primitives import Go, Travel, format_cell
 from policies.skills.protocol import ActionResult
-from policies.skills.walking import try_walk
+from policies.skills.walking import ahead, try_walk
 
 HORIZON_S = 1_200
 _SPIRAL_BLOCKS = 200
@@ -32,6 +32,7 @@ _BOAT = re.compile(r".*_(boat|raft)")
 _ROOF_BLOCKS = 3
 _SKY_BLOCKS = 192
 _SLACK_BLOCKS = 2
+_CLEAR_BLOCKS = 12
 UNDERGROUND_Y = 48
 _ASIDE = ((0, 3), (12, 0), (0, -12), (-12, 0))
 """Where to come up, in turn, since water may lie overhead."""
@@ -96,6 +97,23 @@ async def travel(
     return await ctx.attempt(action, HORIZON_S * TICKS_PER_S // 4)
 
 
+async def _travel_or_dig_out(
+    ctx: SkillContext, point: tuple[float, float, float], wanted: Set[str], *, by_boat: bool = False
+) -> ActionResult:
+    """The runner cannot leave every pit that the walker has dug. Raises NotFoundError if the
+    walker cannot either."""
+    start = ctx.bot.state
+    acted = await travel(ctx, point, _only(wanted), by_boat=by_boat)
+    if acted.outcome == "failed" and acted.state.cell == start.cell and not start.in_water:
+        for yaw in range(0, 360, 90):
+            x, z = ahead(start.cell, start.yaw + yaw, _CLEAR_BLOCKS)
+            if await try_walk(ctx, Go(x=x, y=None, z=z, within=_SLACK_BLOCKS)):
+                await climb_out(ctx)
+                return acted
+        raise NotFoundError(f"found no way out of {format_cell(start.cell)}")
+    return acted
+
+
 async def _by_map(
     ctx: SkillContext, atlas: Atlas, wanted: Set[str], what: str, until: Look
 ) -> None:
@@ -126,7 +144,7 @@ async def _by_map(
         action = await asyncio.to_thread(route.act, seen)
         by_boat = isinstance(action, Waypoints) and action.boat
         for point in _waypoints(action, state.x, state.z):
-            acted = await travel(ctx, point, _only(wanted), by_boat=by_boat)
+            acted = await _travel_or_dig_out(ctx, point, wanted, by_boat=by_boat)
             stuck, boat = acted.outcome != "done", acted.boat if by_boat else boat
             if await until():
                 return
@@ -140,7 +158,7 @@ async def _by_spiral(ctx: SkillContext, wanted: Set[str], until: Look) -> None:
         dx, dz = offset(2 * side % 8)
         for _ in range(side // 2 + 1):
             x, z = x + dx * _SPIRAL_BLOCKS, z + dz * _SPIRAL_BLOCKS
-            await travel(ctx, (x, z, _SETTINGS.goal_tolerance), _only(wanted))
+            await _travel_or_dig_out(ctx, (x, z, _SETTINGS.goal_tolerance), wanted)
             if ctx.bot.state.biome in wanted or await until():
                 return
 

@@ -1,6 +1,7 @@
 """Bit flags that classify blocks for building, and a palette that numbers block names."""
 
 import re
+from collections.abc import Collection
 from functools import cache
 
 import numpy as np
@@ -25,6 +26,8 @@ CLICKABLE = 128
 """A block can be placed against it."""
 
 UNLOADED = "unloaded"
+_DIG_TICKS = {"quick": 8, "_shovel": 18, "_axe": 60, "_pickaxe": 150}
+"""With the right tool, and without each."""
 _WET = re.compile(r"water|bubble_column|(tall_)?seagrass|kelp(_plant)?|.*_coral((_wall)?_fan)?")
 _REPLACEABLE = re.compile(
     r"(cave_|void_)?air|water|bubble_column|(short_)?grass|fern|dead_bush|vine"
@@ -75,14 +78,26 @@ def flags_of(name: str, game: GameData) -> int:
     )
 
 
+def _rough_dig_ticks(name: str, game: GameData, carried: Collection[str]) -> int:
+    if not flags_of(name, game) & SOLID:
+        return int(not flags_of(name, game) & (WET | IMPASSABLE) and not name.endswith("air"))
+    rock, wood = game.blocks[name].tools, name.endswith(("_log", "_stem", "_roots"))
+    tool = "_pickaxe" if rock else "_axe" if wood else "_shovel"
+    if name.endswith("_leaves") or any(item.endswith(tool) for item in carried):
+        return _DIG_TICKS["quick"]
+    return _DIG_TICKS[tool]
+
+
 class BlockPalette:
     """Gives each block name a number, and each number its flags."""
 
-    def __init__(self, game: GameData) -> None:
+    def __init__(self, game: GameData, carried: Collection[str] = ()) -> None:
         self.names = [*game.blocks, UNLOADED]
         self.numbers: dict[str | None, int] = {name: n for n, name in enumerate(self.names)}
         self.numbers[None] = self.numbers[UNLOADED]
         self.flags = np.array([flags_of(name, game) for name in self.names], np.uint8)
+        self.dig_ticks = np.array([_rough_dig_ticks(name, game, carried) for name in self.names])
+        """Roughly how long each takes to dig, for a bot that carries those items."""
 
     async def read(self, bot: Bot, low: Cell, size: Cell) -> NDArray[np.int16]:
         """The block numbers, by (y, z, x), of a box of (width, height, depth) from `low`."""

@@ -34,7 +34,6 @@ EDGE_BLOCKS = 3
 NOBODY = -1
 QUADRANTS = 4
 MAX_FAILURES = 6
-_DEFAULT_DIG_TICKS = 30
 _FEW_CELLS = 3
 _WIDE_BLOCKS = 7
 _DUE_CELLS = 16_384
@@ -91,7 +90,7 @@ class BuildSite:
         """Maps each cell of scaffolding to the block with no neighbour that it is to support."""
         self.escape_paths: dict[int, set[int]] = {}
         """For each bot, the cells that must stay as they are if it is to get out."""
-        self.dig_ticks = np.full(len(palette.names), _DEFAULT_DIG_TICKS)
+        self.dig_ticks = palette.dig_ticks.copy()
         """The time that the last block of each kind took to dig."""
         self.in_order = True
         self.changes = 0

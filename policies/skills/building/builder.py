@@ -35,6 +35,7 @@ from policies.skills.primitives import (
 )
 from policies.skills.protocol import ActionResult
 from policies.skills.regions import EYE_BLOCKS, shifted
+from policies.skills.walking import centre
 
 _ON_FOOT = EditPermissions(dig=False, scaffolding=[])
 _STEP_TICKS = 40
@@ -45,6 +46,9 @@ _SIGHT_BLOCKS = 5
 SYNC_TICKS = 20
 """How long another bot's edit may take to reach this bot."""
 _FAR_BLOCKS = 64
+_BODY_BLOCKS = 2.5
+_PASSING_TICKS = 4
+_MAX_WAITS = 40
 _MAX_CLICKS = 25
 """A note block has so many notes."""
 _NEAR_BLOCKS = 3.5
@@ -60,6 +64,7 @@ class Builder:
         self.placed = self.cleared = self.scaffolded = 0
         self.excluded: set[int] = set()
         self.last_error = ""
+        self._patience = _MAX_WAITS
         self._site, self._edits = site, edits
 
     @property
@@ -85,7 +90,10 @@ class Builder:
                 if self.feet != work_item.route[-1]:
                     self.excluded.add(work_item.route[-1])
                     break
-                await self._fill(cell, side, scaffolding)
+                if not await self._fill(cell, side, scaffolding) and await self._is_crowded(cell):
+                    site.failures[cell] -= 1
+                    await self.wait(_PASSING_TICKS)
+                    break
         await self.rescan()
 
     async def follow(self, route: list[int], scaffolding: list[str]) -> bool:
@@ -191,7 +199,9 @@ class Builder:
                 await self._fill(cell, next(held, None), [])
         await self.rescan(max(site.size))
 
-    async def go_to_edge(self, scaffolding: list[str], is_over: Callable[[], bool]) -> None:
+    async def go_to_edge(
+        self, scaffolding: list[str], is_over: Callable[[], bool], quadrant: int | None = None
+    ) -> None:
         """Go to the site's edge from afar or from a trap, digging the structure only if needed."""
         site = self._site
         room = (site.flags | np.roll(site.flags, -site.up)) & IMPASSABLE == 0
@@ -199,6 +209,8 @@ class Builder:
         edge = np.flatnonzero(standing & (site.inset > 0) & (site.inset <= EDGE_BLOCKS))
         edge = edge[(edge >= 3 * site.up) & (edge < site.plan.size - 3 * site.up)]
         edge = edge[site.inset[edge] == site.inset[edge].max(initial=0)]
+        if (site.quadrant[edge] == quadrant).any():
+            edge = edge[site.quadrant[edge] == quadrant]
         spots = sorted(map(site.position, edge.tolist()), key=self.ctx.bot.state.distance)
         choices = [
             _ON_FOOT,
@@ -237,19 +249,27 @@ class Builder:
         """A tick that all bots agree on: they count from their own logins, but share a deadline."""
         return self.ctx.bot.state.tick - self.ctx.deadline_tick
 
-    async def _fill(self, cell: int, side: Face | None, scaffolding: list[str]) -> None:
+    async def _fill(self, cell: int, side: Face | None, scaffolding: list[str]) -> bool:
+        """False if the click failed."""
         site = self._site
         piece = site.blueprint.pieces[site.plan[cell]]
         item = piece.item or next(filter(self.ctx.count, scaffolding), None)
         if not item or not side or not site.flags[cell + site.steps[side]] & CLICKABLE:
-            return
+            return True
         at = site.position(cell)
         if piece.item:
-            site.failures[cell] += not await self.place(at, piece, side)
-        elif await self._edit(cell, Place(cell=at, item=item, against=side), item):
+            done = await self.place(at, piece, side)
+        elif done := await self._edit(cell, Place(cell=at, item=item, against=side), item):
             self._note_scaffold(cell, NOBODY)
-        else:
-            site.failures[cell] += 1
+        site.failures[cell] += not done
+        return done
+
+    async def _is_crowded(self, cell: int) -> bool:
+        """Whether a player or a mob may have been in the way, and the bot has patience left."""
+        self._patience -= 1
+        near = await self.ctx.bot.entities(2 * _SIGHT_BLOCKS) if self._patience > 0 else []
+        at = centre(self._site.position(cell))
+        return any(not it.item and it.distance(at) < _BODY_BLOCKS for it in near)
 
     async def _dig(self, cell: int) -> bool:
         site = self._site

@@ -63,7 +63,7 @@ async def build_structure(
     if not (members := [ctx for ctx in members if ctx.bot.state.health > 0]):
         raise SkillError("no bot is alive")
     lead, (width, height, depth) = members[0], blueprint.size
-    palette, stock = BlockPalette(lead.bot.lore), Stock()
+    palette, stock = BlockPalette(lead.bot.lore, lead.bot.state.inventory), Stock()
     blueprint = replace(blueprint, pieces=_by_own_items(blueprint, stock.owned(members)))
 
     async def read_site(corner: Cell) -> BuildSite:
@@ -85,7 +85,8 @@ async def build_structure(
         needed += late_materials(await differences(lead.bot, blueprint, corner))
         needed += tools_for(blueprint.tools if needed else [], stock.owned(members))
     await _provide(members, stock, needed, height, gathering=gathering)
-    site = await read_site(corner or await find_site(lead.bot, palette, blueprint.size))
+    corner = corner or await find_site(lead.bot, palette, blueprint.size, len(members))
+    site = await read_site(corner)
     lead.report(
         f"builds at {format_cell(site.corner)} with {format_counts(needed) or 'nothing more'}"
     )

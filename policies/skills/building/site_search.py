@@ -3,16 +3,15 @@
 import itertools
 import math
 from collections.abc import AsyncIterator
+from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from biome.columns import MIN_Y
 from policies.skills.building.block_flags import (
     GROUND,
     NATURAL,
-    REPLACEABLE,
     SOLID,
     WET,
     BlockPalette,
@@ -24,26 +23,32 @@ from policies.skills.protocol import Bot
 SEARCH_BLOCKS = 64
 END_Y = 320
 _STRIDE_BLOCKS = 4
-_SHIFT_BLOCKS = 12
+_SHIFT_BLOCKS = 32
 _RELIEF_BLOCKS = 8
 _PLACES_TRIED = 8
-# Costs, in blocks of walking, of a block to dig, a gap in the ground and a block of water.
-_DIGGING_COST = 4.0
-_GAP_COST = 1.0
-_WATER_COST = 6.0
+# Ticks that are lost to a gap in the ground, a deeper one, water, and getting to a block to dig.
+_GAP_TICKS = 2
+_DROP_TICKS = 20
+_WATER_TICKS = 40
+_REACHING_TICKS = 2
+_WALKING_TICKS = 8
+"""For a block of rough ground."""
 
 
-async def find_site(bot: Bot, palette: BlockPalette, size: Cell) -> Cell:
-    """The lowest corner of the nearby place that needs the least clearing. The place is on the
+async def find_site(bot: Bot, palette: BlockPalette, size: Cell, bots: int) -> Cell:
+    """The lowest corner of the place that the bots reach and clear soonest. It is on the
     surface, mostly on dry ground, and holds nothing that a player has built."""
     width, height, depth = size
     tried: list[Cell] = []
     async for x, y, z in _dry_places(bot, palette):
-        if any(math.hypot(x - other[0], z - other[2]) < 2 * _SHIFT_BLOCKS for other in tried):
+        if any(math.hypot(x - other[0], z - other[2]) < _SHIFT_BLOCKS for other in tried):
             continue
         low = x - width // 2 - _SHIFT_BLOCKS, y - _RELIEF_BLOCKS, z - depth // 2 - _SHIFT_BLOCKS
         span = width + 2 * _SHIFT_BLOCKS, height + 2 * _RELIEF_BLOCKS, depth + 2 * _SHIFT_BLOCKS
-        costs = _costs(palette.flags[await palette.read(bot, low, span)], size)
+        blocks = await palette.read(bot, low, span)
+        shifts = np.arange(-_SHIFT_BLOCKS, _SHIFT_BLOCKS + 1)
+        costs = _clearing_ticks(palette.flags[blocks], palette.dig_ticks[blocks], size) / bots
+        costs += _WALKING_TICKS * np.hypot(shifts[:, None], shifts)
         costs[max(0, END_Y - height - low[1]) :] = np.inf
         if np.isfinite(costs.min()):
             dy, dz, dx = np.unravel_index(costs.argmin(), costs.shape)
@@ -71,15 +76,18 @@ async def _dry_places(bot: Bot, palette: BlockPalette) -> AsyncIterator[Cell]:
             yield x, MIN_Y + int(tops[-1]) + 1, z
 
 
-def _costs(flags: NDArray[np.uint8], size: Cell) -> NDArray[np.float64]:
-    """The cost of building at each possible corner in the box, from its second layer up."""
+def _clearing_ticks(
+    flags: NDArray[np.uint8], dig_ticks: NDArray[np.int64], size: Cell
+) -> NDArray[np.float64]:
+    """The extra time of building at each possible corner in the box, from its second layer up."""
     width, height, depth = size
 
-    def in_footprint(cells: NDArray[np.bool_]) -> NDArray[np.int64]:
-        rows = sliding_window_view(cells, width, axis=2).sum(axis=-1)
-        return np.asarray(sliding_window_view(rows, depth, axis=1).sum(axis=-1))
+    def in_footprint(cells: NDArray[Any]) -> NDArray[np.int64]:
+        sums = np.pad(cells, ((0, 0), (1, 0), (1, 0))).cumsum(axis=1).cumsum(axis=2)
+        rows = sums[:, :, width:] - sums[:, :, :-width]
+        return np.asarray(rows[:, depth:] - rows[:, :-depth])
 
-    def in_box(cells: NDArray[np.bool_]) -> NDArray[np.int64]:
+    def in_box(cells: NDArray[Any]) -> NDArray[np.int64]:
         running = in_footprint(cells).cumsum(axis=0)
         return np.asarray(running[height:] - running[:-height])
 
@@ -87,14 +95,13 @@ def _costs(flags: NDArray[np.uint8], size: Cell) -> NDArray[np.float64]:
         return in_footprint(cells)[:-height]
 
     resting = beneath(flags & GROUND > 0)
-    wet = flags & WET > 0
+    wet, hollow = flags & WET > 0, flags & SOLID == 0
     costs = (
-        _DIGGING_COST * in_box(flags & SOLID > 0)
-        + _GAP_COST * (in_box(flags & (SOLID | REPLACEABLE) == 0) + width * depth - resting)
-        + _WATER_COST * (in_box(wet) + beneath(wet))
+        in_box(dig_ticks + _REACHING_TICKS * (flags & SOLID > 0))
+        + _GAP_TICKS * (width * depth - resting)
+        + _DROP_TICKS * beneath(hollow & np.roll(hollow, 1, axis=0))
+        + _WATER_TICKS * (in_box(wet) + beneath(wet))
     )
-    shifts = np.arange(-_SHIFT_BLOCKS, _SHIFT_BLOCKS + 1)
-    costs += np.hypot(shifts[:, None], shifts)
     built = in_box(flags & NATURAL == 0) + beneath(flags & (NATURAL | GROUND) == 0)
     # A cave has ground above it.
     covered = np.maximum.accumulate((flags & GROUND > 0)[::-1], axis=0)[::-1]

@@ -124,7 +124,11 @@ class Team:
         self._absent.add(builder.number)
         # A bot that forced its way to the last scaffolding must not place more to get out again.
         tidying = self._forced is not None and not self._site.unfinished().any()
-        await builder.go_to_edge([] if tidying else self._for_walks(builder), lambda: self._over)
+        first = (
+            None if builder.placed or builder.cleared else self._assigner.first_quadrant(builder)
+        )
+        materials = [] if tidying else self._for_walks(builder)
+        await builder.go_to_edge(materials, lambda: self._over, first)
         self._absent.discard(builder.number)
 
     async def _wait_for_work(self, builder: Builder) -> None:

@@ -25,6 +25,9 @@ class WorkAssigner:
         self._ascended: dict[int, int] = {}
         """The layer at which each bot last checked whether to raise its pillar."""
 
+    def first_quadrant(self, builder: Builder) -> int:
+        return self._quadrants[builder.number][0]
+
     def choose(
         self, builder: Builder, feet: int, scaffolds: int, working: Set[int]
     ) -> tuple[Routes, WorkItem | None]:
