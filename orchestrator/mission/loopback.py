@@ -7,8 +7,10 @@ state folder, which it keeps locked. Nothing is unpickled until both sides have 
 import fcntl
 import hmac
 import logging
+import os
 import secrets
 import socket
+import struct
 import tempfile
 import threading
 import time
@@ -24,6 +26,7 @@ from orchestrator.mission.agent_link import MAX_WAITING_COMMANDS, AgentLink, Rep
 POLL_S = 0.1
 _SECRET_BYTES = 32
 _GREETING_S = 5
+_STALL_S = 20
 _LOST = "the process of role 0 has ended"
 
 
@@ -74,8 +77,19 @@ class RemoteAgent(AgentLink):
         self._send(report)
 
     def _send(self, message: object) -> None:
-        with self._sending, suppress(OSError):
-            self._connection.send(message)
+        with self._sending:
+            try:
+                if not self.abandoned:
+                    self._connection.send(message)
+            except BlockingIOError:
+                logging.getLogger("biomefleet").warning(
+                    "a role in another process read nothing for %d s; its mission ends", _STALL_S
+                )
+                self.abandoned = True
+                with socket.socket(fileno=os.dup(self._connection.fileno())) as peer:
+                    peer.shutdown(socket.SHUT_RDWR)
+            except OSError:
+                self.abandoned = True
 
     def _read_commands(self) -> None:
         with suppress(OSError, EOFError):
@@ -123,7 +137,10 @@ def _follow(connection: Connection, buffer: AgentBuffer) -> None:
 def _listening(name: str) -> Iterator[Connection]:
     for notice in sorted(_folder().glob(f"{name}-*")):
         with suppress(OSError):
-            content = notice.read_bytes()
+            with notice.open("rb") as file:
+                if os.fstat(file.fileno()).st_uid != os.getuid():
+                    continue
+                content = file.read()
             if not is_locked(notice):
                 if time.time() - notice.stat().st_mtime > _GREETING_S:
                     notice.unlink()  # Its process was killed.
@@ -141,6 +158,7 @@ def _read_secret(peer: socket.socket) -> bytes:
 
 def _connection_of(peer: socket.socket) -> Connection:
     peer.settimeout(None)
+    peer.setsockopt(socket.SOL_SOCKET, socket.SO_SNDTIMEO, struct.pack("ll", _STALL_S, 0))
     peer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     return Connection(peer.detach())
 

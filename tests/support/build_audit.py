@@ -21,7 +21,7 @@ class Audit(NamedTuple):
     twice: int
     """Blocks of the plan that were placed more than once."""
     litter: int
-    """Placed blocks that are no part of the plan, and still stand."""
+    """Placed blocks that are no part of the plan, and still stand above its ground."""
 
 
 async def audit(crew: Crew, skill: Build, *, killing: bool = False) -> Audit:
@@ -61,7 +61,8 @@ async def compare(crew: Crew, blueprint: Blueprint, built: Built) -> Audit:
     wrong = np.where(blueprint.cells > 1, names != wanted, solid & (blueprint.cells == 1))
     planned = {tuple(at) for at in np.argwhere(blueprint.cells > 1)[:, [2, 0, 1]] + built.corner}
     placements = (await server.call(GetPlacements(world=world))).placements
-    others = [(await box(each.at, (1, 1, 1)))[0] for each in placements if each.at not in planned]
+    above = [each for each in placements if each.at[1] >= built.corner[1]]
+    others = [(await box(each.at, (1, 1, 1)))[0] for each in above if each.at not in planned]
     return Audit(
         built,
         int(wrong.sum()),

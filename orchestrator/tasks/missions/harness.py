@@ -9,7 +9,6 @@ from orchestrator.backends.world_source import WorldSource, load_source
 from orchestrator.base.errors import PolicyError, UserError
 from orchestrator.tasks.episode_id import EpisodeId
 from orchestrator.tasks.harness import EpisodeContext, Harness
-from orchestrator.tasks.missions.handlers.rewards_and_quits import DEATH
 from orchestrator.tasks.missions.live_mission import LiveMission
 from orchestrator.tasks.missions.options import MissionTaskOptions
 from orchestrator.tasks.missions.reading.errors import MissionException
@@ -71,7 +70,7 @@ class MissionHarness(Harness[MissionTaskOptions]):
             hosted_team(context, options, options.team) as play,
             set_up(context.world, scenario, context.log, all_see=True) as logins,
         ):
-            mission = LiveMission(scenario, logins, in_rounds=True)
+            mission = LiveMission(scenario, logins, budget_ticks=options.budget_ticks)
             tallies = list(map(Tally, await mission.begin()))
             team = MissionTeam(
                 (), options.outline.summary, context, options, mission=mission, tallies=tallies
@@ -88,14 +87,15 @@ class MissionHarness(Harness[MissionTaskOptions]):
 
     def _result(self, team: MissionTeam, error: PolicyError | None) -> Result:
         ends, ticks = [tally.latest.snapshot.end for tally in team.tallies], team.mission.tick
+        died = [tally.latest.snapshot.died for tally in team.tallies]
         ending: Termination = "budget" if ticks >= self.options.budget_ticks else "finished"
         return mission_task(self.options).result_of(
             team.context.id,
             self.options,
-            "policy_failed" if error else "died" if set(ends) == {DEATH} else ending,
+            "policy_failed" if error else "died" if all(died) else ending,
             error=str(error) if error else None,
             score=team.score_so_far,
-            deaths=ends.count(DEATH),
+            deaths=sum(died),
             ticks=ticks,
             rewards=[tally.reward for tally in team.tallies],
             ends=ends,

@@ -1,6 +1,7 @@
 """A mission in an open world: each tick's commands, decorators, ends and rewards."""
 
 import asyncio
+import math
 from collections import deque
 from collections.abc import Sequence
 from contextlib import AsyncExitStack, suppress
@@ -18,6 +19,7 @@ from orchestrator.tasks.missions.scenario import Scenario
 from orchestrator.tasks.missions.world_setup import AgentLogin
 
 CLOSED = "closed"
+OUT_OF_BUDGET = "budget"
 
 
 @dataclass(eq=False)
@@ -43,17 +45,23 @@ class AgentTick:
 
 
 class LiveMission:
-    """With `in_rounds`, turn-based commands need no key, and `next_round` moves the decorators."""
+    """A mission that is scored has `budget_ticks`. Its agents cannot use the console, its
+    turn-based commands need no key, and `next_round` moves the decorators."""
 
     def __init__(
-        self, scenario: Scenario, logins: Sequence[AgentLogin], *, in_rounds: bool = False
+        self, scenario: Scenario, logins: Sequence[AgentLogin], *, budget_ticks: int | None = None
     ) -> None:
         self.scenario = scenario
         self.tick = 0
         self._world = logins[0][0].world
         self._mobs = SteeredMobs(self._world)
+        self._budget_ticks, scored = budget_ticks, budget_ticks is not None
         self.agents = [
-            Agent(index, CommandExecutor(control, role, scenario.names, self._mobs), login)
+            Agent(
+                index,
+                CommandExecutor(control, role, scenario.names, self._mobs, scored=scored),
+                login,
+            )
             for index, ((control, login), role) in enumerate(
                 zip(logins, scenario.roles, strict=True)
             )
@@ -64,7 +72,7 @@ class LiveMission:
         self._due = self._waiting[:0]
         in_turn = [agent for agent in self.agents if agent.executor.role.verbs.turn_based]
         in_turn.sort(key=lambda agent: agent.executor.role.verbs.turn_position)
-        self._turns = None if in_rounds else Turns([*self._waiting, *in_turn], scenario.rng)
+        self._turns = None if scored else Turns([*self._waiting, *in_turn], scenario.rng)
 
     async def begin(self) -> list[AgentTick]:
         """What the agents start with."""
@@ -166,16 +174,19 @@ class LiveMission:
             ends = [agent.executor.role.rules.end_of(snapshot), agent.executor.end]
             ends += [description for description, fires in self.scenario.quits if fires(snapshot)]
             ends += [CLOSED] * agent.abandoned
+            ends += [OUT_OF_BUDGET] * (self.tick >= (self._budget_ticks or math.inf))
             snapshot.end = next((end for end in ends if end is not None), None)
-        if any(snapshot.end is not None for snapshot in snapshots):
+        first = next((each.end for each in snapshots if each.end is not None), None)
+        if first is not None and (description := self.scenario.ends_with_any) is not None:
+            shared = "; ".join(filter(None, (description, first)))
             for snapshot in snapshots:
-                snapshot.end = self.scenario.ends_with_any if snapshot.end is None else snapshot.end
+                snapshot.end = shared if snapshot.end is None else snapshot.end
 
     def _pay(self, snapshots: list[Snapshot]) -> None:
         roles = [agent.executor.role for agent in self.agents]
         by_name = {role.name: snapshot for role, snapshot in zip(roles, snapshots, strict=True)}
         for role, snapshot in zip(roles, snapshots, strict=True):
-            for name, dimension, amount in role.rules.rewards_of(snapshot):
+            for name, dimension, amount in role.rules.rewards_of(snapshot, role.name):
                 if paid := snapshot if name is None else by_name.get(name):
                     paid.rewards[dimension] = paid.rewards.get(dimension, 0.0) + amount
 

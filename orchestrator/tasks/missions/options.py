@@ -1,6 +1,7 @@
 """The options of a mission's run. They hold the XML itself, so `run.json` keeps it."""
 
 import hashlib
+import math
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -13,8 +14,10 @@ from orchestrator.inputs.user_files import read_text
 from orchestrator.tasks.missions.reading.errors import MissionException
 from orchestrator.tasks.missions.reading.xml_reader import MAX_XML_BYTES, Document, XmlNode
 from orchestrator.tasks.options import TaskOptions
+from policies.settings import TICKS_PER_S
 
 VIEW_CHUNKS = 4
+_TICK_MS = 1_000 / TICKS_PER_S
 _UNTIMED_BUDGET_S, _MIN_BUDGET_S, _MAX_BUDGET_S = 600.0, 0.05, 86_400.0
 
 
@@ -86,7 +89,10 @@ def _outline_of(xml: str) -> Outline:
         return [XmlNode(element, document, []) for element in mission.findall(path)]
 
     def limits_s(path: str) -> list[float]:
-        return [node.number("timeLimitMs", low=0) / 1_000 for node in nodes(path)]
+        return [
+            math.ceil(it.number("timeLimitMs", low=0) / _TICK_MS) / TICKS_PER_S
+            for it in nodes(path)
+        ]
 
     team, limits = len(document.agent_names), limits_s(f"{handlers}/ServerQuitFromTimeUp")
     if len(own := limits_s("AgentSection/AgentHandlers/AgentQuitFromTimeUp")) >= team > 0:

@@ -35,8 +35,7 @@ class MissionTeam(Team):
 
     @property
     def is_over(self) -> bool:
-        ended = all(tally.latest.snapshot.end is not None for tally in self.tallies)
-        return ended or self.mission.tick >= self.options.budget_ticks
+        return all(tally.latest.snapshot.end is not None for tally in self.tallies)
 
     def under_control(
         self, controls: Controls
@@ -75,6 +74,9 @@ class _MissionBot(SeeingBot):
         kept = [
             each for each in commands[:MAX_STEP_COMMANDS] if len(each) <= MAX_COMMAND_CHARACTERS
         ]
+        verbs = self.agent.executor.role.verbs
+        in_turn = [n for n, each in enumerate(kept) if verbs.handler_of(each) in verbs.turn_based]
+        kept = [each for n, each in enumerate(kept) if n not in in_turn[1:]]
         self.tally.refused_commands += len(commands) - len(kept)
         self.agent.commands += kept
 

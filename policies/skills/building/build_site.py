@@ -64,6 +64,8 @@ class BuildSite:
         self._usable = {side: self._where_usable(side) for side in FACES}
         self.built: Mask = np.zeros(plan.size, np.bool_)
         """The cells that the team has filled. Their blocks may then change, as grass does."""
+        self.turned: Mask = np.zeros(plan.size, np.bool_)
+        """The cells that hold the right block the wrong way round, from an earlier build."""
         self.door_posts = self._door_posts()
         """For each door, the cells that wait for it, since their blocks would decide its hinge."""
         self.attached: Mask = np.array([each.attached for each in pieces])[self.plan]
@@ -118,7 +120,8 @@ class BuildSite:
         kinds, wrong = self.plan[cells], self._wanted[cells] != blocks
         flags = self.palette.flags[blocks] | FLOOR * (self._flat_topped[cells] & ~wrong)
         self.flags[cells] = flags
-        wrong &= ~self.built[cells] | (flags & REPLACEABLE > 0)
+        self.turned[cells] &= ~wrong
+        wrong = self.turned[cells] | wrong & (~self.built[cells] | (flags & REPLACEABLE > 0))
         lacking = self._placed[cells] & wrong
         np.add.at(self._kinds_lacking, kinds, lacking.astype(np.intp) - self._lacking[cells])
         self._lacking[cells] = lacking

@@ -1,5 +1,6 @@
 """Comparing the states of a site's blocks with its blueprint."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,12 @@ from policies.skills.building.further_clicks import next_click
 from policies.skills.building.placing_clicks import placed_properties
 from policies.skills.primitives import Cell
 from policies.skills.protocol import Bot
+
+_CHANGING = re.compile(
+    r"^(dirt|grass_block|mycelium|farmland|dirt_path)$|^(dead|attached)_"
+    r"|_(powder|plant)$|(?<=dripleaf)_stem$|(?<=bamboo)_sapling$"
+)
+"""The parts of a block's name that may change as it grows, dies, sets or is covered."""
 
 
 class Difference(NamedTuple):
@@ -37,12 +44,33 @@ class Difference(NamedTuple):
         return self.piece.late and bool(self.piece.item) and unplaced and not self.lacks_liquid
 
     @property
+    def is_half_made(self) -> bool:
+        return self.name not in ("dirt", "grass_block") and bool(
+            next_click(self.piece, self.name, self.has)
+        )
+
+    @property
+    def is_turned(self) -> bool:
+        """It has to be dug and placed again."""
+        turned = self.name == self.piece.name and self.off.keys() & placed_properties(self.piece)
+        return bool(turned) and not next_click(self.piece, self.name, self.has)
+
+    @property
+    def is_another_block(self) -> bool:
+        """Not one that the piece's block becomes by itself."""
+        if self.piece == EMPTY or self.piece.name in ("water", "lava"):
+            return False
+        return (
+            not self.piece.name.endswith("_sapling")
+            and len({_CHANGING.sub("", name) for name in (self.name, self.piece.name)}) > 1
+        )
+
+    @property
     def is_builders_fault(self) -> bool:
         """A player could have got this state, where other states come of time, power or the
         neighbours."""
-        turned = self.name == self.piece.name and self.off.keys() & placed_properties(self.piece)
         clickable = next_click(self.piece, self.name, self.has)
-        return bool(turned or clickable or self.lacks_liquid or self.lacks_late_block)
+        return bool(self.is_turned or self.is_another_block or clickable or self.lacks_liquid)
 
     def __str__(self) -> str:
         if self.name != self.piece.name:
@@ -56,8 +84,11 @@ async def state_at(bot: Bot, cell: Cell) -> tuple[str, dict[str, str]]:
     return parse_state(box.names[0] or "void_air")
 
 
-async def differences(bot: Bot, blueprint: Blueprint, corner: Cell) -> list[Difference]:
-    """The cells whose state is not the blueprint's, from the bottom up."""
+async def differences(
+    bot: Bot, blueprint: Blueprint, corner: Cell, *, begun: bool = False
+) -> list[Difference]:
+    """The cells whose state is not the blueprint's, from the bottom up. `begun` leaves out the
+    plain ones that have yet to be placed or cleared, of which there may be very many."""
     box = await bot.box(corner, blueprint.size, states=True)
     states = [parse_state(name or "void_air") for name in box.names]
     found = np.frombuffer(box.cells, np.uint16).reshape(blueprint.cells.shape)
@@ -66,7 +97,9 @@ async def differences(bot: Bot, blueprint: Blueprint, corner: Cell) -> list[Diff
     for pair in np.unique(pairs[blueprint.cells > 0]).tolist():
         piece, (name, has) = blueprint.pieces[pair // len(states)], states[pair % len(states)]
         same = name == piece.name or (piece == EMPTY and name == "cave_air")
-        if not same or Difference(corner, piece, name, has).off:
+        each = Difference(corner, piece, name, has)
+        wet = piece.late or piece.values.get("waterlogged") == "true"
+        if each.off if same else not begun or wet or each.is_half_made:
             unequal.append(pair)
     return [
         Difference(

@@ -13,12 +13,10 @@ from policies.skills.building.comparison import Difference, differences, state_a
 from policies.skills.building.further_clicks import TOOLS, next_click
 from policies.skills.building.materials import carried_as, tools_for
 from policies.skills.building.stock import Stock
-from policies.skills.context import run_together
 from policies.skills.primitives import FACES, OPPOSITE, Cell, format_cell
 from policies.skills.regions import SIDES, shifted
 from policies.skills.walking import centre
 
-_PASSES = 4
 _REACHES = (3.5, 2.4, 1.8)
 _FLOW_TICKS = 12
 _SETTLING_TICKS = 80
@@ -63,24 +61,12 @@ class Finisher:
         self._site, self._stock, self._scaffolding = site, stock, scaffolding
         self._spring: Cell | None = None
 
-    async def finish(self, builders: Sequence[Builder]) -> bool:
-        """Each bot in turn does what it has the items for. Says whether there was anything."""
-        worked, before = False, None
-        for _ in range(_PASSES):
-            faults = await self._faults(builders[0])
-            if not faults or faults == before:
-                break
-            worked, before = True, faults
-            for builder in builders:
-                await run_together([builder.ctx], lambda _: self._do_share(builder))  # noqa: B023
-        return worked
-
-    async def _faults(self, builder: Builder) -> list[Difference]:
+    async def faults(self, builder: Builder) -> list[Difference]:
         found = await differences(builder.ctx.bot, self._site.blueprint, self._site.corner)
         return [each for each in found if each.is_builders_fault]
 
-    async def _do_share(self, builder: Builder) -> None:
-        faults = await self._faults(builder)
+    async def do_share(self, builder: Builder) -> None:
+        faults = await self.faults(builder)
         if dry := [each for each in faults if each.lacks_liquid]:
             spring, feeders = _spring(dry) or (None, [])
             self._spring = self._spring or spring
@@ -89,7 +75,7 @@ class Finisher:
             ):
                 await self._pour(builder, each)
             await builder.wait(_SETTLING_TICKS)
-            faults = await self._faults(builder)
+            faults = await self.faults(builder)
         for each in faults:
             if each.lacks_late_block and await self._fetch(builder, each.piece.item):
                 await self._plant(builder, each)

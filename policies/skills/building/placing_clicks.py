@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, cast
 
 from policies.skills.building.block_states import Properties, item_for, matches, rule_of
-from policies.skills.building.blueprint import Piece
+from policies.skills.building.blueprint import UNTOUCHED, Piece
 from policies.skills.building.further_clicks import further_needs, made_from
 from policies.skills.falling import FALLING
 from policies.skills.primitives import FACES, OPPOSITE, Face
@@ -30,7 +30,8 @@ def piece_of(name: str, properties: Properties) -> Piece:
         source = properties.get("level", "0") == "0"
         return replace(piece, item=f"{name}_bucket" if source else None, late=True)
     if properties.get("half") == "upper" or properties.get("part") == "head":
-        return piece
+        first = OPPOSITE[_facing(properties) or "north"] if "part" in properties else "down"
+        return replace(piece, sides=(first,), attached=True)
     extras, tool = further_needs(name, properties)
     base = made_from(name)
     click = _click(base, properties)
@@ -73,6 +74,10 @@ def holder_side(name: str, properties: Properties) -> Face | None:
 def can_hold(holder: str, piece: Piece) -> bool:
     """False if the piece is sure not to stay on a block of that name."""
     rule = rule_of("supports", piece.name) or {}
+    if not piece.item:
+        return holder == piece.name
+    if holder == UNTOUCHED.name:
+        return True
     if holder in ("air", "water", "lava"):
         return rule.get("face") == holder
     soil = (piece.sides == ("up",) and rule.get("hangs_from")) or rule.get("on")

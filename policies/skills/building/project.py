@@ -19,6 +19,7 @@ from policies.skills.context import SkillContext, SkillError, run_together
 from policies.skills.game_data import format_counts
 from policies.skills.inventory_slots import in_chests
 from policies.skills.primitives import Cell, Go, Record, format_cell
+from policies.skills.protocol import Bot
 from policies.skills.regions import shifted
 from policies.skills.walking import walk_far
 
@@ -64,26 +65,33 @@ async def build_structure(
         raise SkillError("no bot is alive")
     lead, (width, height, depth) = members[0], blueprint.size
     palette, stock = BlockPalette(lead.bot.lore, lead.bot.state.inventory), Stock()
-    blueprint = replace(blueprint, pieces=_by_own_items(blueprint, stock.owned(members)))
 
     async def read_site(corner: Cell) -> BuildSite:
         x, z = corner[0] + width // 2, corner[2] + depth // 2
         near = max(_NEAR_BLOCKS, width, depth)
         far = [ctx for ctx in members if ctx.bot.state.distance((x, ctx.bot.state.y, z)) > 2 * near]
         await run_together(far, lambda ctx: walk_far(ctx, Go(x=x, y=None, z=z, within=near)))
-        site = BuildSite(blueprint, corner, palette)
-        blocks = await palette.read(lead.bot, site.low, site.size)
-        site.record(np.arange(blocks.size), blocks.ravel())
-        _check_free(site)
-        site.fit_to_ground()
-        return site
+        return await _read_site(lead.bot, BuildSite(own_items(), corner, palette))
 
-    needed = all_materials(blueprint, stock.owned(members))
-    if corner:
+    def own_items() -> Blueprint:
+        return replace(blueprint, pieces=_by_own_items(blueprint, stock.owned(members)))
+
+    async def materials() -> Counter[str]:
+        owned = stock.owned(members)
+        if not corner:
+            return all_materials(own_items(), owned)
         # Part of the structure may stand already.
-        needed = (await read_site(corner)).materials()
-        needed += late_materials(await differences(lead.bot, blueprint, corner))
-        needed += tools_for(blueprint.tools if needed else [], stock.owned(members))
+        site = await read_site(corner)
+        found = await differences(lead.bot, site.blueprint, corner, begun=True)
+        items = site.materials() + late_materials(found)
+        items.update(item for it in found if it.is_half_made for item in it.piece.extras)
+        return items + tools_for(site.blueprint.tools if items or found else [], owned)
+
+    if missing(members, stock, needed := await materials(), height):
+        useful = {*needed, *USUAL_SCAFFOLDING, *(piece.name for piece in blueprint.pieces)}
+        tools = tuple(blueprint.tools)
+        await stock.look_in_chests(lead, lambda item: item in useful or item.endswith(tools))
+        needed = await materials() if stock.chests else needed
     await _provide(members, stock, needed, height, gathering=gathering)
     corner = corner or await find_site(lead.bot, palette, blueprint.size, len(members))
     site = await read_site(corner)
@@ -112,6 +120,19 @@ async def build_structure(
     )
 
 
+async def _read_site(bot: Bot, site: BuildSite) -> BuildSite:
+    blocks = await site.palette.read(bot, site.low, site.size)
+    found = await differences(bot, site.blueprint, site.corner, begun=True)
+    site.built[[site.cell_at(each.cell) for each in found if each.is_half_made]] = True
+    site.record(np.arange(blocks.size), blocks.ravel())
+    _check_free(site)
+    turned = np.array([site.cell_at(each.cell) for each in found if each.is_turned], np.intp)
+    site.turned[turned] = True
+    site.record(turned, site.blocks[turned])
+    site.fit_to_ground()
+    return site
+
+
 def _by_own_items(blueprint: Blueprint, owned: Counter[str]) -> tuple[Piece, ...]:
     """A kit may hold farmland or a path itself, which a player has to make of dirt."""
     return tuple(
@@ -129,8 +150,6 @@ async def _provide(
     gathering: bool,
 ) -> None:
     lead = members[0]
-    if missing(members, stock, needed, height):
-        await stock.look_in_chests(lead, {*needed, *USUAL_SCAFFOLDING})
     if all(item.endswith("_door") for item in missing(members, stock, needed, height)):
         await make_doors(members, stock, needed)
     if gathering and (short := missing(members, stock, needed, height)):

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
 
 from policies.skills.context import SkillContext, run_together
@@ -41,15 +41,15 @@ class Stock:
             items.update(ctx.bot.state.inventory)
         return items
 
-    async def look_in_chests(self, lead: SkillContext, wanted: Collection[str]) -> None:
-        """Open the chests near a bot, and note how much of these items each holds."""
+    async def look_in_chests(self, lead: SkillContext, wanted: Callable[[str], bool]) -> None:
+        """Open the chests near a bot, and note how much each holds of what is wanted."""
 
         async def look(ctx: SkillContext) -> None:
             for found in await ctx.bot.find_blocks(_CHESTS, _SEARCH_BLOCKS, _MAX_CHESTS):
                 if await try_walk(ctx, Approach(cells=[found.cell], seeing=True)):
                     glance = Transfer(chest=found.cell, items=[], count=None, into="inventory")
                     held = (await ctx.attempt(glance)).contents
-                    self.chests[found.cell] = Counter({i: held[i] for i in held if i in wanted})
+                    self.chests[found.cell] = Counter({i: held[i] for i in held if wanted(i)})
 
         await run_together([lead], look)
 
@@ -108,5 +108,6 @@ class Stock:
     ) -> int:
         before = ctx.count(item)
         acted = await ctx.attempt(Transfer(chest=chest, items=[item], count=count, into=into))
-        self.chests[chest][item] = acted.contents.get(item, 0)
+        if acted.outcome == "done" or acted.contents:
+            self.chests[chest][item] = acted.contents.get(item, 0)
         return ctx.count(item) - before

@@ -38,11 +38,11 @@ def read_structure(path: Path, game: GameData, stored: bytes | None = None) -> B
     for state in np.unique(grid[grid != UNSAVED]).tolist():
         numbers[state] = first.setdefault(_piece(path, states[state], game), len(first))
     pieces, cells = tuple(first), numbers[grid]
+    # A structure that was saved with air beneath it must still stand on the ground.
+    cells = cells[np.argmax(cells.max(axis=(1, 2)) > 1) :]
     left_out = _leave_out(pieces, cells, game)
     if not any(pieces[kind].item for kind in np.unique(cells)):
         raise ValueError(f"{path} has no blocks to place")
-    # A structure that was saved with air beneath it must still stand on the ground.
-    cells = cells[np.flatnonzero(cells.max(axis=(1, 2)) > 1)[0] :]
     return Blueprint(pieces, cells, left_out, _lowest_door(pieces, cells))
 
 
@@ -69,6 +69,8 @@ def _piece(path: Path, state: str, game: GameData) -> Piece:
             name = known_name(_OTHER_NAMES.get(name, name), game.blocks, "block")
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
+    if name == "cauldron" and properties.get("level", "0") != "0":
+        name = "water_cauldron"
     if name in MARKERS:
         return UNTOUCHED
     if name in ("air", "cave_air", "void_air"):
@@ -80,26 +82,31 @@ def _piece(path: Path, state: str, game: GameData) -> Piece:
 
 def _leave_out(pieces: tuple[Piece, ...], cells: NDArray[np.int16], game: GameData) -> Counter[str]:
     """Empty the cells of blocks that no item places, and of those that nothing would hold."""
+    padded = np.pad(cells, 1)
+    kinds, (_, depth, width) = padded.ravel(), padded.shape
+    steps = [
+        (width * depth, width, 1) @ np.take(FACES[it.sides[0]], (1, 2, 0)) * it.attached
+        for it in pieces
+    ]
+    holders = np.arange(kinds.size) + np.take(steps, kinds)
+    pairs, at = np.unique(
+        kinds.astype(np.int32) * len(pieces) + kinds[holders], return_inverse=True
+    )
+    placeable = [
+        (not own.item or own.item in game.items)
+        and (not own.attached or can_hold(holder.name, own))
+        for own, holder in ((pieces[n // len(pieces)], pieces[n % len(pieces)]) for n in pairs)
+    ]
+    hopeless = ~np.take(placeable, at)
+    # Each round doubles the length of the chains of blocks that it follows.
+    for _ in range(kinds.size.bit_length() if hopeless.any() else 0):
+        hopeless, holders = hopeless | hopeless[holders], holders[holders]
+    hopeless = hopeless.reshape(padded.shape)[1:-1, 1:-1, 1:-1]
     left_out = Counter[str]()
-    unplaceable = [bool(each.item) and each.item not in game.items for each in pieces]
-    hopeless = np.take(unplaceable, cells) | _unheld(pieces, cells)
-    while hopeless.any():
-        left_out.update(pieces[kind].name for kind in cells[hopeless].tolist())
-        cells[hopeless] = 1
-        hopeless = _unheld(pieces, cells)
-    return left_out
-
-
-def _unheld(pieces: tuple[Piece, ...], cells: NDArray[np.int16]) -> NDArray[np.bool_]:
-    around = np.pad(cells, 1)
-    y, z, x = at = np.nonzero(np.take([each.attached for each in pieces], cells))
-    dx, dy, dz = np.array([FACES[each.sides[0]] for each in pieces])[cells[at]].T + 1
-    pairs = cells[at].astype(np.int32) * len(pieces) + around[y + dy, z + dz, x + dx]
-    kinds = (divmod(pair, len(pieces)) for pair in np.unique(pairs).tolist())
-    loose = [a * len(pieces) + b for a, b in kinds if b and not can_hold(pieces[b].name, pieces[a])]
-    unheld = np.zeros(cells.shape, np.bool_)
-    unheld[at] = np.isin(pairs, loose)
-    return unheld
+    for kind, count in enumerate(np.bincount(cells[hopeless]).tolist()):
+        left_out[pieces[kind].name] += count
+    cells[hopeless] = 1
+    return +left_out
 
 
 def _lowest_door(pieces: tuple[Piece, ...], cells: NDArray[np.int16]) -> Cell | None:

@@ -19,6 +19,8 @@ MAX_SMALL_TAG_BYTES = 1_000_000
 """The limit for everything but blocks, because nbtlib parses it slowly."""
 UNSAVED = -1
 _ARRAY_BYTES = 256
+_SMOOTH_SLABS_VERSION = 1_952
+"""That of 1.14, which gave the name `stone_slab` to a new block."""
 _POSITION = rb"\x09\x00\x03pos\x03\x00\x00\x00\x03(.{12})"
 _STATE = rb"\x03\x00\x05state(.{4})"
 _PLAIN_BLOCK = re.compile(rb"(?:%b%b|%b%b)\x00" % (_POSITION, _STATE, _STATE, _POSITION), re.DOTALL)
@@ -60,6 +62,13 @@ def read_grid(data: bytes, minecraft_data: Path) -> Grid:
         grid = _sponge(root)
     else:
         grid = _mcedit(root, minecraft_data)
+    # Only MCEdit's files and Sponge's first have no version, and both are older.
+    unversioned = _SMOOTH_SLABS_VERSION * ("Width" not in root)
+    if (
+        root.get("DataVersion", root.get("MinecraftDataVersion", unversioned))
+        < _SMOOTH_SLABS_VERSION
+    ):
+        grid.states[:] = [re.sub(r"\bstone_slab", "smooth_stone_slab", it) for it in grid.states]
     _check_states(len(grid.states))
     if grid.cells.max() >= len(grid.states):
         raise RefusedFileError("is damaged: a block lies outside its palette")
@@ -88,7 +97,8 @@ def _parse(data: bytes) -> tuple[dict[str, Any], bytes]:
             else:
                 source.seek(at)
                 block = nbtlib.Compound.parse(source)
-                rows.append(struct.pack(">4i", *block["pos"], block["state"]))
+                x, y, z = block["pos"]
+                rows.append(struct.pack(">4i", x, y, z, block["state"]))
                 at = source.tell()
         source.seek(at)
     return root, b"".join(rows)

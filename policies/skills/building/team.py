@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
 import numpy as np
 
@@ -62,7 +62,7 @@ class Team:
         await self._place_blocks()
         finisher = Finisher(self._site, self._stock, self._for_walks)
         for _ in range(_MAX_PASSES):
-            if self._left() or not self.members or not await finisher.finish(self._present):
+            if self._left() or not await self._finish(finisher) or not self.members:
                 return
             # Water may have washed something away, and the way to a pool may have taken a pillar.
             await self._present[0].rescan(max(self._site.size))
@@ -72,6 +72,19 @@ class Team:
             self._idle.clear()
             await self._place_blocks()
 
+    async def _finish(self, finisher: Finisher) -> bool:
+        """Each bot in turn does what it has the items for. Says whether there was anything."""
+        before = None
+        for _ in range(_MAX_PASSES + 1):
+            faults = self.members and await finisher.faults(self._present[0])
+            if not faults or faults == before:
+                break
+            before = faults
+            for builder in self._present:
+                async with builder.ctx.bot.attention():
+                    await self._run_bot(builder, finisher.do_share)
+        return before is not None
+
     async def _place_blocks(self) -> None:
         site = self._site
         for builder in self._present:
@@ -79,7 +92,9 @@ class Team:
                 site.escape_paths[builder.number] = {feet - site.up, feet, feet + site.up}
         by_name = {builder.ctx.bot.name: builder for builder in self.builders}
         for _ in range(_MAX_PASSES):
-            await run_together(self.members, lambda ctx: self._run_bot(by_name[ctx.bot.name]))
+            await run_together(
+                self.members, lambda ctx: self._run_bot(by_name[ctx.bot.name], self._work)
+            )
             # A bot that was still on its way at the end may have put up scaffolding since.
             if self._left() <= self._left_at_last_try:
                 break
@@ -89,9 +104,9 @@ class Team:
     def _left(self) -> int:
         return int(self._site.unfinished().sum()) + len(self._site.scaffolds)
 
-    async def _run_bot(self, builder: Builder) -> None:
+    async def _run_bot(self, builder: Builder, work: Callable[[Builder], Awaitable[None]]) -> None:
         try:
-            await self._work(builder)
+            await work(builder)
         except HaltedError as error:
             self.lost[builder.ctx.bot.name] = str(error)
             self._site.remove_bot(builder.number)
@@ -157,7 +172,8 @@ class Team:
         if not (path_out := routes.out_from([feet])):
             return None
         if not work_item and (load := self._next_load(builder)):
-            await self._restock(builder, routes, path_out, load)
+            if not await self._restock(builder, routes, path_out, load):
+                return None
         elif work_item:
             pillar = [a for a, b in itertools.pairwise(work_item.route) if b - a == site.up]
             site.claim(me, {*work_item.cells, *pillar})
@@ -181,8 +197,10 @@ class Team:
             last = max(n for n, cell in enumerate(path_out) if cell % site.up in hindered)
             if len(retreat := path_out[: last + 2]) < 2:
                 return False
-            await builder.follow(retreat, [])
+            retreated = await builder.follow(retreat, [])
             await builder.rescan()
+            if not retreated:
+                return None
         site.release(me)
         return True
 
@@ -205,13 +223,15 @@ class Team:
 
     async def _restock(
         self, builder: Builder, routes: Routes, path_out: list[int], load: Counter[str]
-    ) -> None:
+    ) -> bool:
+        """False if the bot could not get out."""
         self._site.escape_paths[builder.number] = routes.swept(path_out)
-        if await builder.follow(path_out, []):
+        if out := await builder.follow(path_out, []):
             self._site.escape_paths.pop(builder.number)
             self._site.changes += 1
             await builder.restock(self._stock, load, self._for_walks(builder))
         await builder.rescan()
+        return out
 
     async def _review_site(self, builder: Builder) -> None:
         """When every bot is idle, read the whole site. If work is left, try it again: first in any

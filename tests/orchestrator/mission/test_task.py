@@ -49,7 +49,7 @@ def test_eval_scores_a_controller_by_its_total_reward(tmp_path, capsys):
         it["policy"]: (it["score"], it["termination"], it["ends"], it["ticks"]) for it in lines
     } == {
         "good": (93, "finished", ["goal"], 25),
-        "bad": (0, "policy_failed", [None], 60),
+        "bad": (0, "policy_failed", ["budget"], 60),
     }
     assert "93" in capsys.readouterr().out
 
@@ -97,4 +97,42 @@ def test_a_teams_keys_become_the_commands_that_each_agent_has(tmp_path):
         {"bot_0": 0},
     ]
     assert steps[1][4]["bot_1"]["observed"]["Yaw"] == 60
-    assert steps[2][4]["bot_0"]["pose"].tolist() == pytest.approx([0.5, 4, -0.5, -90, 0])
+    assert steps[2][4]["bot_0"]["pose"].tolist() == pytest.approx([0.5, 4, 0.5, -90, 0]), (
+        "one a turn"
+    )
+
+
+def scored(tmp_path, handlers, commands, **options):
+    """The result of sending the commands at each step."""
+    (file := tmp_path / "one.xml").write_text(xml(agent(handlers, **options)))
+    with gymnasium.make(
+        "BiomeFleet/Mission-v0", mission=file, actions=["move 1"], budget_s=1
+    ) as env:
+        info = env.reset(seed=0)[1]
+        while "result" not in info:
+            info = env.step(commands)[4]
+    return info["result"]
+
+
+@pytest.mark.usefixtures("_warm_fleet")
+def test_a_score_cannot_be_raised_by_the_console_by_nonsense_or_by_idling(tmp_path):
+    handlers = """<ChatCommands/><DiscreteMovementCommands/>
+      <RewardForPossessingItem><Item type="diamond" reward="100" amount="1"/>
+      </RewardForPossessingItem>
+      <RewardForTimeTaken initialReward="0" delta="-1" density="MISSION_END"/>"""
+    kit = '<InventoryItem slot="0" type="diamond"/>'
+    result = scored(tmp_path, handlers, "chat /give @p diamond 64", inventory=kit)
+    assert (result.score, result.ends) == (-20, ["budget"])
+
+
+@pytest.mark.usefixtures("_warm_fleet")
+def test_a_round_has_one_turn_and_every_ending_of_a_tick_is_paid(tmp_path):
+    handlers = """<TurnBasedCommands><DiscreteMovementCommands/></TurnBasedCommands>
+      <AgentQuitFromReachingCommandQuota total="2" description="quota"/>
+      <AgentQuitFromReachingCommandQuota><Quota commands="turn" quota="2" description="turns"/>
+      </AgentQuitFromReachingCommandQuota>
+      <RewardForMissionEnd><Reward description="quota" reward="-10"/>
+        <Reward description="turns" reward="100" distribution="me:0.5 Ada:1"/>
+      </RewardForMissionEnd>"""
+    result = scored(tmp_path, handlers, "fly 1; turn 1; turn 1; turn 1")
+    assert (result.score, result.ends, result.refused_commands) == (90, ["quota;turns"], 6)

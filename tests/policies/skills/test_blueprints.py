@@ -106,6 +106,13 @@ def test_the_halves_of_an_old_door_share_their_data(game, tmp_path):
     assert upper == lower | {"half": "upper"}
 
 
+def test_old_blocks_get_their_present_names(game, tmp_path):
+    path = write_mcedit(tmp_path / "a.schematic", {(0, 0, 0): (44, 0), (1, 0, 0): (118, 3)})
+    assert blueprint(game, path).materials() == dict.fromkeys(
+        ("smooth_stone_slab", "cauldron", "water_bucket"), 1
+    )
+
+
 @pytest.mark.parametrize("name", ["plain.nbt", "two.schem", "three.schem", "a.litematic"])
 def test_a_damaged_file_is_read_or_refused_in_one_line(game, tmp_path, name):
     path = WRITERS[name](tmp_path / name, BLOCKS)

@@ -207,6 +207,19 @@ async def test_a_file_with_attached_and_floating_blocks(flat_site, tmp_path):
         assert (await exact(crew, skill)).scaffolding > 0
 
 
+async def test_building_again_turns_and_finishes_what_stands(flat_site, tmp_path):
+    blocks = {
+        (0, 1, 0): "oak_stairs[facing=north,half=bottom]",
+        (1, 1, 0): "potted_poppy",
+        (2, 1, 0): "sand",
+        (2, 0, 0): "air",
+    }
+    parameters = {"structure": str(write_structure(tmp_path / "a.nbt", blocks)), "x": 3, "y": 64}
+    async with flat_site(**parameters, z=3) as (crew, skill):
+        await crew.command("setblock 3 64 3 oak_stairs[facing=east]", "setblock 4 64 3 flower_pot")
+        assert (await exact(crew, skill)).exact
+
+
 async def test_a_bot_that_climbs_out_after_the_work_is_done_leaves_no_pillar(flat_site):
     well = ("stone", (8, 62, 3), (10, 67, 5)), ("air", (9, 64, 4), (9, 67, 4))
     parameters = {"structure": "platform", "dimensions": [7, 2, 3], "x": 1, "y": 64, "z": 1}

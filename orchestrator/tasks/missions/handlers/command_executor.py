@@ -38,7 +38,7 @@ CONSOLE_TICKS = 3
 
 class CommandExecutor:
     def __init__(
-        self, control: RawControl, role: Role, names: GameNames, mobs: SteeredMobs
+        self, control: RawControl, role: Role, names: GameNames, mobs: SteeredMobs, *, scored: bool
     ) -> None:
         self.control = control
         self.role = role
@@ -48,6 +48,7 @@ class CommandExecutor:
         self.used_console = False
         self._names = names
         self._mobs = mobs
+        self._scored = scored
         self._effects = CommandEffects()
         self._before = control.sensed
         self._furnace = Furnace()
@@ -89,9 +90,8 @@ class CommandExecutor:
 
     async def execute(self, command: str) -> None:
         """Raises ValueError for a bad command, and LostError if the console refuses it."""
-        # Malmo counts every command, and Vereya those that a handler takes.
         handler = self.role.verbs.handler_of(command)
-        self._effects.commands += [command] * bool(handler or self._names.legacy)
+        self._effects.commands += [command] * bool(handler)
         verb, _, value = command.partition(" ")
         verb, value, observer = verb.lower(), value.strip(), self.role.observer
         mob, _, rate = value.partition(" ")
@@ -220,6 +220,8 @@ class CommandExecutor:
         if not text or not fits_chat(text) or not text.isprintable() or "§" in text:
             raise CommandError(f"it takes one plain line of up to {MAX_CHAT_CHARACTERS} characters")
         setup, is_command = self.control.world.setup, text.startswith("/")
+        if is_command and self._scored:
+            raise CommandError("an agent that is scored may run no console command")
         if is_command and text[1:].partition(" ")[0] not in OPERATOR_COMMANDS:
             raise CommandError(f"an agent may run only {', '.join(OPERATOR_COMMANDS)}")
         if is_command and not setup.may_edit:

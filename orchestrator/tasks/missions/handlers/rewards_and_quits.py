@@ -56,13 +56,18 @@ class Rules:
     def end_of(self, snapshot: Snapshot) -> str | None:
         if snapshot.died:
             return DEATH
-        return next((description for description, fires in self.quits if fires(snapshot)), None)
+        met = [description for description, fires in self.quits if fires(snapshot)]
+        return ";".join(filter(None, dict.fromkeys(met))) if met else None
 
-    def rewards_of(self, snapshot: Snapshot) -> Iterator[tuple[str | None, int, float]]:
+    def rewards_of(
+        self, snapshot: Snapshot, earner: str
+    ) -> Iterator[tuple[str | None, int, float]]:
         """Who gets each, as `shares` names them, with its dimension and its amount."""
         for pay, shares, dimension in self.reward_rules:
             if (amount := pay(snapshot)) is not None:
-                yield from ((name, dimension, amount * share) for name, share in shares.items())
+                # A share under the earner's own name takes the place of `me`.
+                names = (name for name in shares if name or earner not in shares)
+                yield from ((name, dimension, amount * shares[name]) for name in names)
 
     def _read_rewards(self, node: XmlNode) -> Iterator[RewardRule]:
         match kind := node.tag.removeprefix("RewardFor"):
@@ -150,7 +155,11 @@ def _shares(node: XmlNode, attribute: str) -> dict[str | None, float]:
 
 
 def _ending_as(description: str) -> Trigger:
-    return lambda snapshot: snapshot.end is not None and snapshot.end.lower() == description.lower()
+    def trigger(snapshot: Snapshot) -> bool:
+        ends = [] if snapshot.end is None else snapshot.end.lower().split(";")
+        return description.lower() in ends
+
+    return trigger
 
 
 def _for_time(node: XmlNode) -> Pay:

@@ -68,13 +68,17 @@ def counting(node: XmlNode, names: GameNames, tally: str, *, sparse: bool) -> Tr
     """Once for each item up to the `amount`, or if sparse only when the amount is reached."""
     wanted = names.members("item", node)
     amount = node.whole("amount", 1 if sparse else 10**15, low=1)
-    total = 0
+    total = gained = 0
+
+    def count(items: Counter[str]) -> int:
+        return sum(n for name, n in items.items() if name in wanted)
 
     def trigger(snapshot: Snapshot) -> int:
-        nonlocal total
-        count = sum(n for name, n in ITEM_COUNTS[tally](snapshot).items() if name in wanted)
-        before = total
-        total = min(amount, max(total, count) if tally == "Possessing" else total + count)
+        nonlocal total, gained
+        gained += count(ITEM_COUNTS[tally](snapshot))
+        # What an agent starts with is not counted as possessed.
+        gained -= count(carried(snapshot.before)) if tally == "Possessing" else 0
+        before, total = total, min(amount, max(total, gained))
         return before < amount == total if sparse else total - before
 
     return trigger
