@@ -4,6 +4,8 @@ import type { Body } from '../body/body.ts'
 import { Lockstep } from '../clocks/lockstep.ts'
 import type {
   FindNearestBlock,
+  Glance,
+  Glimpse,
   Rearrange,
   Respawn,
   RunTicks,
@@ -83,6 +85,17 @@ class ControlledBot {
 export function rawControlCalls(sessionOf: (bot: string) => BotSession, emit: Emit) {
   const controlledBots = new WeakMap<BotSession, ControlledBot>()
 
+  const eyes = new WeakMap<Body, [Sensors, BlockUpdateFeed]>()
+
+  async function glance({ bot, view_chunks }: Glance): Promise<Glimpse> {
+    const { body } = await sessionOf(bot).joined
+    const [sensors, feed] = eyes.get(body) ?? [new Sensors(body), new BlockUpdateFeed(body)]
+    eyes.set(body, [sensors, feed])
+    const update = feed.update(view_chunks)
+    const senses = { view_chunks, entity_blocks: 16 * view_chunks, ray_blocks: 0, grids: [] }
+    return { sensed: sensors.read(senses, false), blocks: update ? { bot, ...update } : null }
+  }
+
   function controlledBot(bot: string): ControlledBot {
     const controlled = controlledBots.get(sessionOf(bot))
     if (!controlled) throw new Error(`${bot} cannot be driven before take_control`)
@@ -100,6 +113,7 @@ export function rawControlCalls(sessionOf: (bot: string) => BotSession, emit: Em
   }
 
   return {
+    glance,
     take_control: takeControl,
     steer: ({ bot, plan }: Steer) => controlledBot(bot).inputPlayer.follow(plan),
     run_ticks: (request: RunTicks) => controlledBot(request.bot).runTicks(request),

@@ -1,6 +1,7 @@
 // The calls of orchestrator/wire/skills.py. bridge/skills/ is loaded by the first of them.
 
 import { Crew } from '../clocks/crew.ts'
+import { Lockstep } from '../clocks/lockstep.ts'
 import type * as wire from '../messages.ts'
 import type { BotSession } from '../session.ts'
 import type { Handlers } from '../wire.ts'
@@ -40,12 +41,19 @@ export function skillCalls(
     hold_crew: ({ crew, held }: wire.HoldCrew) =>
       held ? crewNamed(crew).hold() : crewNamed(crew).release(),
     set_active: (request: wire.SetActive) => executor(request).setActive(request.active),
+    async set_pace({ bot, sets_pace }: wire.SetPace): Promise<void> {
+      const { clock } = (await sessionOf(bot).joined).body
+      if (!(clock instanceof Lockstep)) return
+      clock.setsPace = sets_pace
+      clock.wake()
+    },
     perform: (request: wire.Perform) => executor(request).perform(request),
     cancel: (request: wire.Cancel) => executor(request).cancel(),
     say: (request: wire.Say) => executor(request).say(request.text),
     catch_up: (request: wire.CatchUp) => executor(request).catchUp(),
     async observe(request: wire.Observe): Promise<wire.Observed> {
       const { body } = await sessionOf(request.bot).joined
+      body.checkConnection()
       body.recorder?.report() // The trail so far must not depend on when its last batch was sent.
       return { state: executor(request).queries.state() }
     },

@@ -33,7 +33,8 @@ export class Crew {
 
   #due(): boolean {
     const members = [...this.members]
-    const deciding = members.some(({ active, busy }) => active && !busy)
+    const paced = members.some(({ setsPace }) => setsPace)
+    const deciding = members.some((it) => it.active && !it.busy && (it.setsPace || !paced))
     return this.#holds === 0 && !deciding && members.some(({ busy }) => busy)
   }
 

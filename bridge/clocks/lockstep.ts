@@ -11,6 +11,8 @@ const SYNC_REQUEST = { channel: CLOCK_CHANNEL, data: Buffer.alloc(0) }
 export class Lockstep implements Clock {
   /** The crew waits whenever this bot has no action. */
   active = false
+  /** The crew waits for no bot without this, if any has it. */
+  setsPace = false
   readonly #connection: ServerConnection
   readonly #ticker: Ticker
   #batchLimit = 1

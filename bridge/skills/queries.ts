@@ -54,6 +54,7 @@ export class Queries {
       kills: { ...this.#kills },
       inventory,
       free_slots: bot.inventory.emptySlotCount(),
+      time_of_day: bot.time.timeOfDay ?? 0,
       night: isNight(skyDimming(bot.time.timeOfDay ?? 0, weatherOf(bot))),
       days_pass: !!bot.time.doDaylightCycle,
       times_in_bed: this.timesInBed,

@@ -1,150 +1,154 @@
-"""A world of persistent bots, which share a model, and read and write the game's chat."""
+"""A world of persistent bots. On the embedded server it is saved, and opened again from there."""
 
 import asyncio
-import textwrap
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
-from functools import partial
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, suppress
+from pathlib import Path
+from typing import Any
 
 from orchestrator.agent.persistent_bot import PersistentBot
-from orchestrator.agent.tell_options import TellOptions
+from orchestrator.agent.tell_options import TellOptions, with_default_model
+from orchestrator.agent.world_chat import WorldChat
+from orchestrator.agent.world_record import SAVE_FOLDER, WORLD_FILE, BotRecord, WorldRecord
+from orchestrator.backends.embedded import EmbeddedServer
+from orchestrator.backends.saves.folder import Save, open_save
+from orchestrator.backends.saves.keeping import keeping
 from orchestrator.base.errors import LostError, UserError
 from orchestrator.base.events import Event, Events
-from orchestrator.base.terminal import printable
+from orchestrator.base.stored_files import write_atomically
 from orchestrator.bots.crew import Crew, game_data_for, open_crew
 from orchestrator.bots.skill_bot import SkillBot
 from orchestrator.fleet import Fleet
-from orchestrator.tasks.llm_host.deps import open_agent_deps
-from orchestrator.wire.skills import Heard, Say
-from policies.llm.deps import AgentDeps
-
-LINE_GAP_S = 1.0
-"""A server kicks a player who keeps up more than a line a second."""
-_LINE_CHARACTERS = 120
-"""The game allows 256 UTF-16 units, and a character may take two."""
-_MAX_LINES = 4
-_BACKLOG = 32
-_REFRESH_S = 1.0
-
-ChatHandler = Callable[["AgentWorld", str, str], Awaitable[None]]
-"""Is called with the name and the chat line of a player who may give orders."""
+from orchestrator.wire.skills import Heard
 
 
 class AgentWorld:
+    crew: Crew
+
     def __init__(
-        self, crew: Crew, options: TellOptions, deps: AgentDeps, kit: dict[str, int]
+        self, fleet: Fleet, folder: Path, record: WorldRecord, model: Mapping[str, Any]
     ) -> None:
-        self.crew, self.options = crew, options
-        self.members: dict[int, PersistentBot] = {}
-        self._deps, self._kit = deps, kit
-        self._allowed_players = {name.lower() for name in options.players}
-        self._events = Events()
-        self._incoming: asyncio.Queue[Heard] = asyncio.Queue(_BACKLOG)
-        self._outgoing: asyncio.Queue[str] = asyncio.Queue(_BACKLOG)
+        self.fleet, self.folder, self.given = fleet, folder, record.options
+        self.log = (events := Events()).log
+        self.chat = WorldChat(lambda: next((m.bot for m in self.members if not m.lost), None))
+        self.members = [PersistentBot(each, self) for each in record.bots]
+        self.is_open = False
+        self._model, self._store = model, record.store
+        self._stack, self._writing = AsyncExitStack(), asyncio.Lock()
+        self._save: Callable[[], Awaitable[object]] | None = None
+        self._events = events
+
+    @property
+    def options(self) -> TellOptions:
+        return with_default_model(self.given, self._model)
+
+    @property
+    def is_saved(self) -> bool:
+        return (self.folder / SAVE_FOLDER).exists()
+
+    async def open(self) -> None:
+        """Open it with each of its bots as the save has it, or else new and empty."""
+        options, fleet = self.options, self.fleet
+        if self.members and not self.is_saved:
+            raise UserError(f"a world on the {options.backend} backend is not saved")
+        seats, save = len(options.names) or options.seats, None
+        async with AsyncExitStack() as stack:
+            stack.enter_context(self._events.listening(self._forward))
+            if options.can.extended_console:
+                save = await self._open_save(options, stack.enter_context(ExitStack()))
+            # The save knows players by name, and no two worlds of a server may share one.
+            players = [f"bot{self.folder.name}_{seat}" for seat in range(seats)] if save else []
+            source = save.source if save else None
+            self.crew = await stack.enter_async_context(
+                open_crew(
+                    fleet,
+                    options,
+                    0,
+                    seats=seats,
+                    seed=options.seed,
+                    source=source,
+                    players=players,
+                )
+            )
+            self.crew.overflow.store.update(self._store)
+            server, name = self.crew.world.server, self.crew.world.name or ""
+            if save and isinstance(server, EmbeddedServer):
+                self._save = await stack.enter_async_context(
+                    keeping(save, server, name, self._warn)
+                )
+            stack.push_async_callback(self._send_members_out)
+            saved = save.state.players if save and save.state else []
+            alive = {player.name for player in saved if player.health > 0}
+            for member in self.members:
+                await member.enter(as_saved=self.crew.world.players[member.seat] in alive)
+            self.chat.obeyed, self.is_open, self._stack = options.players, True, stack.pop_all()
+
+    async def close(self) -> None:
+        """Stop its orders and save it, as far as its server still allows."""
+        if self.is_open:
+            self.is_open, self._save = False, None
+            self._store = dict(self.crew.overflow.store)
+            await self._stack.aclose()
+            if self.members:
+                await self.keep()
+
+    async def keep(self) -> None:
+        """Once this returns, all that has happened is on disk."""
+        # A thread cannot be cancelled, and must keep its turn until it ends.
+        await asyncio.shield(self._write())
 
     async def add_bot(self, name: str) -> PersistentBot:
-        starts = self.crew.world.spec.starts
-        if not (free := [n for n in range(len(starts)) if n not in self.members]):
-            raise UserError(f"that world has seats for {len(starts)} bots; remove one first")
-        log = self._events.log.bind(bot=name)
-
-        @asynccontextmanager
-        async def join() -> AsyncIterator[SkillBot]:
-            async with self.crew.member(free[0], starts[free[0]], self._kit, log) as bot:
-                bot.body.bot.listen(Heard, self._on_heard)
-                yield bot
-
-        member = PersistentBot(name, self._deps, join, self.announce, log)
+        seats, taken = len(self.crew.world.spec.starts), [each.seat for each in self.members]
+        if not (free := [seat for seat in range(seats) if seat not in taken]):
+            raise UserError(f"that world has seats for {seats} bots; remove one first")
+        member = PersistentBot(BotRecord(name=name, seat=free[0]), self)
         await member.enter()
-        self.members[free[0]] = member
+        self.members.append(member)
         return member
 
     async def remove_bot(self, member: PersistentBot) -> None:
-        self.members = {
-            index: other for index, other in self.members.items() if other is not member
-        }
-        await member.aclose()
-
-    def announce(self, text: str) -> None:
-        """Queue text for the chat. No line may start with a slash, which would be a command."""
-        plain = printable(text).replace("§", "")
-        lines = textwrap.wrap(plain, _LINE_CHARACTERS, max_lines=_MAX_LINES, subsequent_indent="> ")
-        with suppress(asyncio.QueueFull):
-            for line in lines:
-                self._outgoing.put_nowait(line.lstrip("/ "))
-
-    async def serve(self, on_chat: ChatHandler) -> None:
-        """Handle chat and refresh the bots' states until cancelled. Only warnings and errors are
-        forwarded to the fleet's events, since those are written into every run."""
-
-        def forward(event: Event) -> None:
-            if event["level"] in ("warning", "error"):
-                self.crew.world.fleet.events.publish(event)
-
-        async def repeat(job: Callable[[], Awaitable[None]]) -> None:
-            while True:
-                try:
-                    await job()
-                except Exception as error:
-                    self._events.log.error("chore_crashed", error=repr(error))
-
-        with self._events.listening(forward):
-            async with asyncio.TaskGroup() as group:
-                for job in (self._send_line, self._refresh, partial(self._handle_line, on_chat)):
-                    group.create_task(repeat(job))
-
-    async def _send_line(self) -> None:
-        line = await self._outgoing.get()
-        if bot := self._chat_bot:
+        self.members.remove(member)
+        await member.stop()
+        if self._save and self.members and not member.lost:
+            # The next bot in this seat then starts a life of its own.
             with suppress(LostError):
-                await bot.body.bot.call(Say(bot=bot.name, text=line))
-        await asyncio.sleep(LINE_GAP_S)
+                await self.crew.command(f"clear {member.bot.name}", f"kill {member.bot.name}")
+        await member.leave("it was removed")
 
-    async def _refresh(self) -> None:
-        await asyncio.sleep(_REFRESH_S)
-        for member in list(self.members.values()):
-            await member.refresh()
+    @asynccontextmanager
+    async def join(self, seat: int, *, as_saved: bool) -> AsyncIterator[SkillBot]:
+        kit = {} if as_saved else self.options.kit_in(await game_data_for(self.fleet))
+        start = None if as_saved else self.crew.world.spec.starts[seat]
+        async with self.crew.member(seat, start, kit, self.log) as bot:
+            bot.body.bot.listen(Heard, self.chat.hear)
+            yield bot
 
-    async def _handle_line(self, on_chat: ChatHandler) -> None:
-        heard = await self._incoming.get()
-        try:
-            await on_chat(self, heard.player, heard.text)
-        except (UserError, LostError) as error:
-            self.announce(f"Not done: {error}")
-        except Exception:
-            self.announce("Not done: the daemon failed; its log says why.")
-            raise
+    async def _open_save(self, options: TellOptions, stack: ExitStack) -> Save:
+        opening = open_save(self.folder / SAVE_FOLDER, seed=options.seed, world=options.world)
+        return await asyncio.to_thread(stack.enter_context, opening)
 
-    @property
-    def _chat_bot(self) -> SkillBot | None:
-        """The one bot that chats. All bots hear each line, which must be handled only once."""
-        return next((r.bot for r in self.members.values() if r.state != "lost"), None)
+    async def _send_members_out(self) -> None:
+        for member in self.members:
+            await member.leave(member.lost or "its world is closed")
 
-    def _on_heard(self, heard: Heard) -> None:
-        bot = self._chat_bot
-        if bot and heard.bot == bot.name and heard.player.lower() in self._allowed_players:
-            with suppress(asyncio.QueueFull):
-                self._incoming.put_nowait(heard)
+    async def _write(self) -> None:
+        async with self._writing:
+            # The record comes first, so the save holds the work of each order that has ended.
+            store = self.crew.overflow.store if self.is_open else self._store
+            bots = [member.record() for member in self.members]
+            text = WorldRecord(options=self.given, bots=bots, store=store).model_dump_json()
+            if self._save:
+                await self._save()
+            try:
+                self.folder.mkdir(parents=True, exist_ok=True)
+                await asyncio.to_thread(write_atomically, self.folder / WORLD_FILE, text.encode())
+            except OSError as error:
+                raise UserError(f"cannot write in {self.folder}: {error.strerror}") from error
 
+    def _warn(self, text: str) -> None:
+        self.log.warning("save_failed", reason=text)
 
-@asynccontextmanager
-async def open_agent_world(
-    fleet: Fleet, options: TellOptions, first: str, on_chat: ChatHandler
-) -> AsyncIterator[AgentWorld]:
-    game = await game_data_for(fleet)
-    kit, mobs = options.kit_in(game), options.mobs_in(game)
-    seats = len(options.names) or options.seats
-    async with (
-        open_agent_deps(fleet, options) as deps,
-        open_crew(fleet, options, 0, seats=seats, seed=options.seed) as crew,
-    ):
-        world = AgentWorld(crew, options, deps, kit)
-        serving = asyncio.create_task(world.serve(on_chat))
-        try:
-            await world.add_bot(first)
-            await options.set_scene(crew, mobs)
-            yield world
-        finally:
-            serving.cancel()
-            for member in list(world.members.values()):
-                await world.remove_bot(member)
+    def _forward(self, event: Event) -> None:
+        """Only warnings and errors, since the fleet's events are written into every run."""
+        if event["level"] in ("warning", "error"):
+            self.fleet.events.publish(event)

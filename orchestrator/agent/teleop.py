@@ -1,7 +1,6 @@
-"""Keyboard control of a persistent bot, with a picture of what it sees."""
+"""Keyboard control of a persistent bot."""
 
 import asyncio
-import io
 import time
 from typing import Literal
 
@@ -13,10 +12,8 @@ from policies.protocol import TICKS_PER_S
 KEYS_HOLD_S = 1.0
 """Keys are released if the page sends nothing for this long."""
 ABANDONED_S = 60.0
-PICTURE_PIXELS = 384, 216
 _STEP_TICKS = 2
 _DEGREES_PER_TICK = 5
-_VIEW_CHUNKS = 3
 
 Key = Literal[
     "forward", "back", "left", "right", "turn_left", "turn_right", "look_up", "look_down",
@@ -30,8 +27,6 @@ class Keys(Message):
 
 class Teleop:
     def __init__(self, bot: SkillBot) -> None:
-        self.picture = b""
-        """The latest view, as a JPEG."""
         self._bot = bot
         self._held: frozenset[Key] = frozenset()
         self._tapped: set[Key] = set()
@@ -50,19 +45,8 @@ class Teleop:
         from orchestrator.bots.raw_control import RawControl
 
         control = RawControl(connection := self._bot.body.bot)
-        drawing: asyncio.Future[None] | None = None
-
-        def draw() -> None:
-            from PIL import Image
-
-            from biome.camera import Camera
-
-            file = io.BytesIO()
-            Image.fromarray(control.see(Camera(*PICTURE_PIXELS)).rgb).save(file, "JPEG", quality=85)
-            self.picture = file.getvalue()
-
-        async with self._bot.attention():
-            await control.take_control(SensorOptions(view_chunks=_VIEW_CHUNKS))
+        async with self._bot.setting_the_pace():
+            await control.take_control(SensorOptions())
             while not self._released and self._bot.state.health > 0:
                 started = time.monotonic()
                 if (quiet_s := started - self._pressed_at) > ABANDONED_S:
@@ -73,8 +57,6 @@ class Teleop:
                     _STEP_TICKS, InputPlan(inputs=[_input(keys)], hold_ticks=_STEP_TICKS)
                 )
                 await self._bot.observe()
-                if not drawing or drawing.done():
-                    drawing = asyncio.ensure_future(asyncio.to_thread(draw))
                 if connection.world.setup.lockstep:
                     await asyncio.sleep(started + _STEP_TICKS / TICKS_PER_S - time.monotonic())
             # Taking control afresh drops the keys, and frees the body.

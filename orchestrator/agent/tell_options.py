@@ -1,7 +1,8 @@
 """The options of `tell` and `bots spawn`: a world, a model, and who may give orders in chat."""
 
 import re
-from typing import Self
+from collections.abc import Mapping
+from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -11,6 +12,7 @@ from orchestrator.inputs.address import parse_names
 from orchestrator.inputs.model_options import AgentOptions
 
 MAX_ORDER_CHARACTERS = 2_000
+MODEL_CHOICE = "llm_url", "llm_provider", "llm_model"
 
 
 class TellOptions(AgentOptions, DoOptions):
@@ -34,9 +36,15 @@ class TellOptions(AgentOptions, DoOptions):
             raise ValueError("--players needs --realtime, since a person cannot play in lockstep")
         bots = {name.lower() for name in self.names}
         for name in self.players:
-            if name.lower() in bots or re.fullmatch(r"bot\d+", name, re.I):
+            if name.lower() in bots or re.fullmatch(r"bot\d+(_\d+)?", name, re.I):
                 raise ValueError(f"--players: {name} is a bot's name, and bots obey no bot")
         return self
+
+
+def with_default_model(given: Mapping[str, Any], model: Mapping[str, Any]) -> TellOptions:
+    """A caller who names a model's server gets neither the daemon's key nor its model."""
+    hidden = MODEL_CHOICE if given.keys() & {"llm_url", "llm_provider"} else ()
+    return TellOptions.checked({k: v for k, v in model.items() if k not in hidden} | dict(given))
 
 
 def checked_words(given: object) -> str:

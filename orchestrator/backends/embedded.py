@@ -82,7 +82,7 @@ class Embedded(Backend):
     async def open(self, spec: WorldSpec) -> AsyncIterator[LiveWorld]:
         assert spec.source, "the embedded server is always given a seed"
         name = f"world{next(self.fleet.serials)}"
-        players = [f"bot{next(self.fleet.serials)}" for _ in spec.starts]
+        players = [*spec.players] or [f"bot{next(self.fleet.serials)}" for _ in spec.starts]
         request = OpenWorld(
             world=name,
             terrain=spec.source.key,

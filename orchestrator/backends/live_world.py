@@ -43,6 +43,8 @@ class WorldSpec:
     for_programs: bool = False
     """Whether users' programs take its players over. They need light in their chunks, and to find
     a player as it was left."""
+    players: Sequence[str] = ()
+    """Their names on the embedded server, if a save knows them. By default they are new."""
 
 
 @dataclass

@@ -70,9 +70,13 @@ class BridgeBody:
         self._seed = SeedCheck(source) if source and not world.setup.can.plays_our_terrain else None
         bot.listen(Progress, self.history.add)
 
-    async def start(self, at: Point | Position, kit: Mapping[str, int], budget_ticks: int) -> None:
-        """Put the bot in place with the kit, and start its clock."""
-        await self._start_clock(await place(self.bot, at, kit), budget_ticks)
+    async def start(
+        self, at: Point | Position | None, kit: Mapping[str, int], budget_ticks: int
+    ) -> None:
+        """Put the bot in place with the kit, if a place is given, and start its clock."""
+        await self._start_clock(
+            None if at is None else await place(self.bot, at, kit), budget_ticks
+        )
         self._lag_at_start = self.bot.world.lag_ticks()
         self._check_seed()
 

@@ -1,7 +1,7 @@
 """Bots that share a world and take orders, on any live backend."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
@@ -40,9 +40,10 @@ class Crew:
 
     @asynccontextmanager
     async def member(
-        self, index: int, start: Point | Position, kit: Mapping[str, int], log: Logger
+        self, index: int, start: Point | Position | None, kit: Mapping[str, int], log: Logger
     ) -> AsyncIterator[SkillBot]:
-        """Join as one of the world's players, with as much of the kit as it can carry."""
+        """Join as one of the world's players, with as much of the kit as it can carry. With no
+        start, it stays as the server has it."""
         async with AsyncExitStack() as session:
             async with self._paused():
                 bot = await session.enter_async_context(join(self.world, index, log, self._bridges))
@@ -125,6 +126,7 @@ async def open_crew(
     source: WorldSource | None = None,
     log: Logger | None = None,
     hides_ore: bool = False,
+    players: Sequence[str] = (),
 ) -> AsyncIterator[Crew]:
     """Open a world with bots side by side on the dry land nearest its centre, each with the kit.
     With more seats than bots, others can join later."""
@@ -136,6 +138,7 @@ async def open_crew(
             lambda _, land: in_rows(land, max(bots, seats)),
             source,
             hides_ore=hides_ore,
+            players=players,
         ) as world,
         AsyncExitStack() as members,
     ):

@@ -26,13 +26,19 @@ _SUMMONING_HEIGHTS = sorted(range(-8, 9), key=abs)
 
 class DoOptions(LivingSetup):
     seed: Seed | None = Field(None, description="the world's seed; by default 1111")
-    bots: int = Field(1, ge=1, le=MAX_BOTS, description="bots, which all take each task")
+    bots: int = Field(1, ge=1, le=MAX_BOTS, description="bots, called bot0, bot1 and so on")
     kit: str = Field("", description="what each is given, such as stone_sword,dirt=64")
     summon: str = Field("", description="mobs to put round them at midnight, such as zombie=3")
 
     @property
     def has_mobs(self) -> bool:
         return self.living or bool(self.summon)
+
+    @property
+    def bot_names(self) -> list[str]:
+        from policies.skills.plan import team_names
+
+        return list(self.names[: self.bots]) or team_names(self.bots)
 
     @model_validator(mode="after")
     def _check_scene(self) -> Self:
@@ -62,6 +68,8 @@ class DoOptions(LivingSetup):
 
         kit, mobs = self.kit_in(game), self.mobs_in(game)
         async with open_crew(fleet, self, self.bots, seed=self.seed, kit=kit) as crew:
+            for bot in crew.bots:
+                bot.name_team(crew.bots, self.bot_names)
             await self.set_scene(crew, mobs)
             yield crew
 

@@ -43,6 +43,7 @@ async def open_world(
     source: WorldSource | None = None,
     *,
     hides_ore: bool = False,
+    players: Sequence[str] = (),
 ) -> AsyncIterator[LiveWorld]:
     """Prepare a backend and open one world on it, for a caller that plays no run."""
     if not setup.can.runs_server:
@@ -54,7 +55,7 @@ async def open_world(
         seed = DEFAULT_SEED
     source = source or await backend.source(seed)
     land = await asyncio.to_thread(source.dry_land) if source else (0, 0)
-    spec = WorldSpec(source, starts(source, land), seed or 0, hides_ore=hides_ore)
+    spec = WorldSpec(source, starts(source, land), seed or 0, hides_ore=hides_ore, players=players)
     try:
         with source.raising_faults() if source else nullcontext():
             async with backend.open(spec) as world:

@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 
 from orchestrator.base.errors import UserError
 from orchestrator.base.terminal import printable
-from policies.skills.building.blueprint import is_structure_file
+from policies.skills.building.file_names import is_structure_file
 from policies.skills.context import Progress
 from policies.skills.game_data import GameData, normalise_name
 from policies.skills.plan import FORM, Plan, PlanError, read_plan
+from policies.skills.plan_schedule import run_steps
 from policies.skills.protocol import Bot
 from policies.skills.skill import Result, perform
 
@@ -42,9 +43,9 @@ def decode(text: str, file: str, find_structure: Callable[[str], str] = str) -> 
         raise UserError(f"{file} is not a plan; write it like {FORM}") from None
 
 
-def checked_plan(document: object, file: str, game: GameData) -> Plan:
+def checked_plan(document: object, file: str, game: GameData, bots: Sequence[str]) -> Plan:
     try:
-        return read_plan(document, game)
+        return read_plan(document, game, bots=bots)
     except PlanError as error:
         raise UserError(printable(f"{file}: {error}")) from None
 
@@ -52,13 +53,15 @@ def checked_plan(document: object, file: str, game: GameData) -> Plan:
 async def perform_plan(
     plan: Plan, bots: Sequence[Bot], on_progress: Callable[[Progress], None] = lambda _: None
 ) -> list[list[Result]]:
-    """The results of each step, up to the first that failed."""
-    performed = []
-    for step in plan.steps:
-        results = await perform(
-            step.skill, bots, deadline_s=step.deadline_s, on_progress=on_progress
+    """The results of each step. One that waited for a failed one has none."""
+    performed: list[list[Result]] = [[] for _ in plan.steps]
+
+    async def run(index: int, takers: Sequence[Bot]) -> bool:
+        step = plan.steps[index]
+        performed[index] = await perform(
+            step.skill, takers, deadline_s=step.deadline_s, on_progress=on_progress, mates=bots
         )
-        performed.append(results)
-        if not all(result.ok for result in results):
-            break
+        return all(result.ok for result in performed[index])
+
+    await run_steps(plan.steps, bots, run)
     return performed

@@ -25,6 +25,7 @@ from orchestrator.wire.message import Call, ReplyT
 from policies.skills.context import HaltedError
 from policies.skills.game_data import GameData
 from policies.skills.inventory_slots import initial_inventory
+from policies.skills.plan import team_names
 from policies.skills.primitives import Cell, Chat, Guarded, Primitive, Record, Travel
 from policies.skills.protocol import ActionResult, Box, Entity, FoundBlock, Line, State
 from policies.skills.world_facts import WorldFacts
@@ -49,7 +50,7 @@ class SkillBot:
         self.body = body
         """Its trail, and `body.bot.listen(wire.skills.Heard, ...)` for chat."""
         self.name = self._player = body.bot.name
-        """Its name on the server, until `join_team` gives it another."""
+        """Its name on the server, until `name_team` gives it another."""
         self.heard: list[Line] = []
         self.said = ""
         """Its latest line of chat."""
@@ -65,12 +66,16 @@ class SkillBot:
         self._team_names: dict[str, str] = {}
         self._log: Logger | None = None
 
+    def name_team(self, team: Sequence["SkillBot"], names: Sequence[str]) -> None:
+        """From now on call the team's bots, this one among them, by these names."""
+        self._team_names = {bot._player: name for bot, name in zip(team, names, strict=True)}
+        self.name = self._team_names[self._player]
+
     def join_team(self, team: Sequence["SkillBot"], log: Logger) -> None:
         """From now on call the team's bots by their index, keep chat in `heard`, and log steps.
 
         Names on the server are never used twice, so nothing of an episode may depend on them."""
-        self._team_names = {bot._player: f"bot{index}" for index, bot in enumerate(team)}
-        self.name = self._team_names[self._player]
+        self.name_team(team, team_names(len(team)))
         self._log = log.bind(bot=team.index(self))
         self.body.bot.listen(wire.Heard, self._hear)
         if self.body.bot.world.setup.lockstep:
@@ -122,6 +127,16 @@ class SkillBot:
         self._active_users -= 1
         if not self._active_users:
             await self.body.bot.bridge.tell(wire.SetActive(bot=self._player, active=False))
+
+    @asynccontextmanager
+    async def setting_the_pace(self) -> AsyncIterator[None]:
+        """Attention during which a lockstep world waits for no other bot, as in real time."""
+        async with self.attention():
+            try:
+                await self._call(wire.SetPace(bot=self._player, sets_pace=True))
+                yield
+            finally:
+                await self.body.bot.bridge.tell(wire.SetPace(bot=self._player, sets_pace=False))
 
     async def take_kit(self, kit: Mapping[str, int]) -> None:
         if unknown := kit.keys() - self.lore.items.keys():

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 from pathlib import Path
 from urllib.parse import quote
 
@@ -25,12 +26,13 @@ def add_spawn_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the outcome as JSON")
 
 
-def find_or_spawn(client: Client, name: str, args: argparse.Namespace) -> str:
-    """Have the daemon spawn the bot unless it has it. Returns the API's path for it."""
+def find_or_spawn(client: Client, name: str, args: argparse.Namespace) -> tuple[str, bool]:
+    """Have the daemon spawn the bot unless it has it. Returns its path, and whether it is new."""
     path = _path(name)
     body = {"options": given(args, TellOptions), "beside": args.beside, "folder": str(Path.cwd())}
-    client.post(f"{path}/keep", json.dumps(body).encode())
-    return path
+    if spawned := client.post(f"{path}/keep", json.dumps(body).encode())["spawned"]:
+        print(printable(spawned), file=sys.stderr)
+    return path, bool(spawned)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -36,6 +36,7 @@ def _describe(outcome: dict[str, Any]) -> str:
     for step in outcome["tasks"]:
         status = "ok" if step["ok"] else "FAILED" if step["results"] else "skipped"
         what = " ".join(map(str, (step["action"], *step["parameters"].values())))
+        what = f"{step['bot']}: {what}" if "bot" in step else what
         how = step["reason"] or f"{step['ticks'] / TICKS_PER_S:.1f} s"
         lines.append(f"{status:8}{what}: {how}")
     lines.append(f"Inventory: {format_counts(outcome['inventory']) or 'empty'}")

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -32,9 +31,9 @@ async def carry_out(
     """Returns what `do --json` prints."""
     game = await game_data_before_login(fleet, options)
     # Only a login tells which version another server runs, so the plan is checked twice.
-    checked_plan(document, str(file), game)
+    checked_plan(document, str(file), game, options.bot_names)
     async with options.open(fleet, game) as crew:
-        plan = checked_plan(document, str(file), crew.bots[0].lore)
+        plan = checked_plan(document, str(file), crew.bots[0].lore, options.bot_names)
         performed = await perform_plan(plan, crew.bots, _say_progress)
         for bot in crew.bots:
             # A bot that was lost is shown as it was last seen.
@@ -42,7 +41,8 @@ async def carry_out(
                 await bot.observe()
         bots = list(crew.bots)
     steps = [
-        _described(step, results or ()) for step, results in zip_longest(plan.steps, performed)
+        _described(step, results) | ({} if step.bot is None else {"bot": bots[step.bot].name})
+        for step, results in zip(plan.steps, performed, strict=True)
     ]
     return {
         "ok": all(step["ok"] for step in steps),

@@ -47,6 +47,8 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps(record))
     elif record["ok"]:
+        if record["tasks"] and not record["verified"]:
+            print("The model set no check, so this is its own word:", file=sys.stderr)
         print(printable(record["reply"] or "Done."))
         print(f"Inventory: {format_counts(record['inventory']) or 'empty'}")
     if record["error"]:
@@ -67,13 +69,14 @@ class _NotePrinter:
 
 def _tell_persistent(args: argparse.Namespace, words: str) -> OrderRecord:
     client, print_notes = Client(), _NotePrinter()
-    path = f"{find_or_spawn(client, args.bot, args)}/orders"
+    bot, spawned = find_or_spawn(client, args.bot, args)
+    path = f"{bot}/orders"
     record: OrderRecord = client.post(path, json.dumps({"words": words}).encode())
     while record["ok"] is None and not args.no_wait:
         time.sleep(_POLL_S)
         record = client.get(f"{path}/{record['id']}")
         print_notes(record["notes"])
-    return record
+    return record | {"spawned": spawned}
 
 
 async def _tell_once(fleet: "Fleet", options: TellOptions, words: str) -> OrderRecord:

@@ -1,6 +1,5 @@
 """Access control: checks each request's token, Host and Origin, and answers errors as JSON."""
 
-import hashlib
 import hmac
 import ipaddress
 import secrets
@@ -17,18 +16,22 @@ from orchestrator.daemon.refusal import RefusalError
 
 MAX_REQUEST_BYTES = 4_000_000
 VIEW = "/view"
+_OLD_LINK = (
+    "<!doctype html><title>biomefleet</title><h1>This link does not open the dashboard</h1>"
+    "<p>Run <code>biomefleet status</code> for the present one.</p>"
+)
 
 
 class AccessControl:
-    """The token opens everything. The key that comes from it opens only the dashboard's routes,
+    """The token opens everything. The key opens only the dashboard's routes,
     which cannot name code, so a link in a log or a browser's history cannot run any.
 
     The key travels in the path, since a cookie would go to every other port of the same host.
     """
 
-    def __init__(self, host: str, names: Collection[str] = ()) -> None:
+    def __init__(self, host: str, key: str, names: Collection[str] = ()) -> None:
         self.token = secrets.token_hex(32)
-        self.view = f"{VIEW}/{hashlib.sha256(f'view {self.token}'.encode()).hexdigest()[:32]}/"
+        self.view = f"{VIEW}/{key}/"
         self._local = _is_loopback(host.lower())
         own = () if self._local else (socket.gethostname(),)
         self._names = {name.lower() for name in ("localhost", host, *names, *own)}
@@ -39,6 +42,8 @@ class AccessControl:
             self._check_site(request)
             if request.path == "/" and _same(request.query.get("token", ""), self.token):
                 raise web.HTTPSeeOther(self.view)
+            if request.path == "/proof":
+                return self._prove(request.query.get("of", ""))
             self._check_token(request)
             if (request.content_length or 0) > MAX_REQUEST_BYTES:
                 raise web.HTTPRequestEntityTooLarge(MAX_REQUEST_BYTES, request.content_length or 0)
@@ -48,11 +53,20 @@ class AccessControl:
         except web.HTTPClientError as error:
             return _refuse(error.status, f"{error.reason.lower()}; docs/daemon.md lists the routes")
         except RefusalError as error:
+            if error.status == HTTPStatus.UNAUTHORIZED and "html" in request.headers.get(
+                "Accept", ""
+            ):
+                return web.Response(status=error.status, text=_OLD_LINK, content_type="text/html")
             return _refuse(error.status, str(error))
         except UserError as error:
             return _refuse(HTTPStatus.BAD_REQUEST, str(error))
         except LostError as error:
             return _refuse(HTTPStatus.SERVICE_UNAVAILABLE, str(error))
+
+    def _prove(self, challenge: str) -> web.Response:
+        """A page that lost its daemon sends the key again only to one that shows that it has it."""
+        digest = hmac.digest(self.view.encode(), challenge.encode(errors="replace"), "sha256")
+        return web.json_response({"proof": digest.hex()})
 
     def _check_site(self, request: web.Request) -> None:
         """Keeps out other sites' pages, even one whose name has been pointed at this machine."""

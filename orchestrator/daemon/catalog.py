@@ -133,8 +133,11 @@ class Catalog:
                     state = "stopped"
         except (UserError, OSError) as problem:
             return status | {"state": "unreadable", "error": str(problem)}
+        cancellable = bool(entry and entry.pending)
         counts = {"finished": len(counted.episode_ids), "failed": counted.failed}
-        return status | {"state": state, "error": error} | facts | counts
+        return (
+            status | {"state": state, "error": error, "cancellable": cancellable} | facts | counts
+        )
 
     def _describe(self, folder: str, created_ns: int) -> Status:
         known = self._facts.get(folder)
@@ -148,6 +151,7 @@ class Catalog:
                 "simulated": not experiment.can.runs_server,
                 "team": experiment.team,
                 "flat": task.flat,
+                "has_map": task.has_map,
                 "score": {
                     "max_score": task.max_score,
                     "milestones": task.milestones,

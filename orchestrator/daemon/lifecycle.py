@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import socket
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import aclosing, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
@@ -17,6 +18,7 @@ from orchestrator.daemon import address as files
 from orchestrator.daemon.access import AccessControl
 from orchestrator.daemon.app import build_app, serving
 from orchestrator.daemon.catalog import Catalog
+from orchestrator.daemon.link_file import LINK_FILE, Link, read_link
 from orchestrator.daemon.queue import Queue
 from orchestrator.daemon.queue_file import QUEUE_FILE
 from orchestrator.daemon.service import Service
@@ -46,11 +48,13 @@ async def open_daemon(
     with _daemon_lock(state):
         service = Service(fleet, Catalog(_runs_folder(settings.runs)))
         queue = Queue(service, state / QUEUE_FILE, settings.max_queued)
-        access = AccessControl(settings.host, (settings.allow_host or "").replace(",", " ").split())
+        link = _link_for(settings, read_link(state))
+        names = (settings.allow_host or "").replace(",", " ").split()
+        access = AccessControl(settings.host, link.key, names)
         app = build_app(service, access, queue)
-        service.registry = registry = BotRegistry(fleet, settings)
-        async with aclosing(registry), serving(app, settings.host, settings.port) as address:
-            _write_address(state, address, access.token)
+        service.registry = registry = BotRegistry(fleet, state / "bots", settings)
+        async with aclosing(registry), serving(app, settings.host, link.port) as address:
+            _write_address(state, address, access.token, link.key)
             queue.advance()
             try:
                 yield service, address, access
@@ -80,6 +84,16 @@ def _daemon_lock(state: Path) -> Iterator[None]:
             remove_files()
 
 
+def _link_for(settings: DaemonSettings, last: Link) -> Link:
+    """The last link if its port is free. Whoever holds that port may have been sent its key."""
+    if settings.port in (0, last.port):
+        with suppress(OSError, UnicodeError):
+            family, *_ = socket.getaddrinfo(settings.host, last.port)[0]
+            socket.create_server((settings.host, last.port), family=family).close()
+            return last
+    return Link(port=settings.port)
+
+
 def _runs_folder(runs: Path) -> Path:
     try:
         runs.mkdir(parents=True, exist_ok=True)
@@ -88,13 +102,16 @@ def _runs_folder(runs: Path) -> Path:
     return runs.resolve()
 
 
-def _write_address(state: Path, address: Address, token: str) -> None:
-    """The token goes into a file that is created private, and never into the environment."""
+def _write_address(state: Path, address: Address, token: str, key: str) -> None:
+    """The secrets go into files that are created private, and never into the environment."""
     fields = {"format": files.FORMAT, "pid": os.getpid(), "url": address.url, **address._asdict()}
     try:
-        descriptor = os.open(state / files.TOKEN, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
-        with os.fdopen(descriptor, "w") as file:
-            file.write(token)
+        (state / LINK_FILE).unlink(missing_ok=True)
+        link = Link(port=address.port, key=key).model_dump_json()
+        for name, secret in ((files.TOKEN, token), (LINK_FILE, link)):
+            descriptor = os.open(state / name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+            with os.fdopen(descriptor, "w") as file:
+                file.write(secret)
         write_atomically(state / files.ADDRESS, json.dumps(fields).encode() + b"\n")
     except OSError as error:
         raise UserError(

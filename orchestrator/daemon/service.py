@@ -23,6 +23,8 @@ class Service:
     state: str = "ready"
     """Or `warming`, `draining` or, at the very end, `closed`."""
     streams: int = 0
+    pages_behind: dict[str, float] = field(default_factory=dict)
+    """The open pages that lack a run's final scores, and when each last said so."""
     registry: BotRegistry | None = None
     """Only the daemon keeps bots."""
 

@@ -11,7 +11,9 @@ from orchestrator.inputs.options import UserPath
 class DaemonSettings(AgentOptions):
     """The model is for the bots that it keeps, where `tell` names none."""
 
-    port: int = Field(0, ge=0, le=65_535, description="0 takes any free port")
+    port: int = Field(
+        0, ge=0, le=65_535, description="0 takes the last start's port, or any free one"
+    )
     host: str = Field("127.0.0.1", min_length=1, description="the address to listen on")
     allow_host: str | None = Field(
         None, description="other names, with commas, by which clients may call this machine"

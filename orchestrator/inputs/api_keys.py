@@ -6,7 +6,7 @@ from collections.abc import Mapping
 OWN_SERVER_KEY = "BIOMEFLEET_LLM_KEY"
 _NAMES = (
     *(OWN_SERVER_KEY, "OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "GROQ_API_KEY"),
-    *("GEMINI_API_KEY", "GOOGLE_API_KEY"),
+    *("ANTHROPIC_API_KEY", "GEMINI_API_KEY", "GOOGLE_API_KEY"),
 )
 _withdrawn: dict[str, str] = {}
 

@@ -17,6 +17,7 @@ class Provider(NamedTuple):
 
 PROVIDERS = {
     "openai": Provider("https://api.openai.com/v1", ("OPENAI_API_KEY",)),
+    "anthropic": Provider("https://api.anthropic.com/v1", ("ANTHROPIC_API_KEY",)),
     "groq": Provider("https://api.groq.com/openai/v1", ("GROQ_API_KEY",)),
     "gemini": Provider(
         "https://generativelanguage.googleapis.com/v1beta/openai",
@@ -36,8 +37,10 @@ class Endpoint(NamedTuple):
 
 
 class ModelOptions(Options):
-    llm_provider: Annotated[Literal["openai", "groq", "gemini"] | None, ANY_CASE] = Field(
-        None, description="openai, groq or gemini, with its key in the environment"
+    llm_provider: Annotated[Literal["openai", "anthropic", "groq", "gemini"] | None, ANY_CASE] = (
+        Field(
+            None, description="openai, anthropic, groq or gemini, with its key in the environment"
+        )
     )
     llm_url: str | None = Field(
         None, max_length=2_000, description="any other server, such as http://localhost:8080/v1"

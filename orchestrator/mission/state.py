@@ -33,7 +33,11 @@ class TimestampedString:
 
     @cached_property
     def text(self) -> str:
-        return self.content if isinstance(self.content, str) else json.dumps(self.content)
+        return (
+            self.content
+            if isinstance(self.content, str)
+            else json.dumps(self.content, separators=(",", ":"))
+        )
 
 
 @dataclass(frozen=True)

@@ -69,6 +69,8 @@ def _map(
     caption = f"Seed {'unknown' if seed is None else seed}{where}, {side:,} blocks across."
     background = ""
     try:
+        if not groups[0].runs[0].task.has_map:
+            raise UserError("the episodes were in different worlds")
         picture = _background(seed, save, flat, cell_x, cell_z, cells)
         background = f'<image {square} opacity="0.6" href="{picture}"/>'
     except UserError as error:

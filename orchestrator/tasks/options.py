@@ -39,6 +39,11 @@ class TaskOptions(PolicyOptions, Setup):
         return round(self.budget_s * TICKS_PER_S)
 
     @property
+    def one_planner(self) -> bool:
+        """Whether one conversation with a language model leads a whole team."""
+        return False
+
+    @property
     def team(self) -> int:
         """How many bots play one episode."""
         return 1

@@ -46,6 +46,8 @@ class Task:
     """Set if a score lies between 0 and this."""
     flat: bool = False
     """Whether it is played on the flat world, whatever the seed."""
+    has_map: bool = True
+    """False if a seed's episodes are played in different worlds."""
     digest: str = ""
     """Of its task file. Runs with different ones are never in one report."""
 

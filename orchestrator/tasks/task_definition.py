@@ -23,7 +23,7 @@ from orchestrator.inputs.living_options import Difficulty
 from orchestrator.inputs.options import ANY_CASE, Options, folder_of, suggest
 from orchestrator.inputs.toml_files import read_toml
 from orchestrator.tasks.setup_commands import parse_command
-from policies.skills.building.blueprint import is_structure_file
+from policies.skills.building.file_names import is_structure_file
 from policies.skills.checks import BlockXZ, BlockY, Check, Count, Name
 from policies.skills.game_data import normalise_name
 

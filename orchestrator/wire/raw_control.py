@@ -203,6 +203,19 @@ class TakeControl(Call[Sensed]):
     senses: SensorOptions
 
 
+class Glimpse(Message):
+    sensed: Sensed
+    blocks: BlockUpdates | None
+
+
+class Glance(Call[Glimpse]):
+    """Read the senses of a bot in any state, and the blocks that no earlier glance has sent."""
+
+    reply = Glimpse
+    bot: str
+    view_chunks: int
+
+
 class Steer(Call[Done]):
     """Answers at once. The plan starts on the next tick, or in lockstep with `RunTicks`."""
 

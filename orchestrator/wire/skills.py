@@ -36,6 +36,13 @@ class SetActive(Call[Done]):
     active: bool
 
 
+class SetPace(Call[Done]):
+    """While any members set the pace, a lockstep crew waits only for those."""
+
+    bot: str
+    sets_pace: bool
+
+
 class CatchUp(Call[Observed]):
     """Wait until the bot has seen the effects of console commands. Takes no tick in lockstep."""
 

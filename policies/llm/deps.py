@@ -8,7 +8,6 @@ from typing import ClassVar, Self
 from pydantic import PrivateAttr
 
 from policies.llm.interfaces import Interpreter, Library, Model
-from policies.llm.interruptions import Interruptions
 from policies.llm.model_session import Budget, ModelSession
 from policies.llm.order import ModelCall
 from policies.skills.plan import PlanStep
@@ -29,8 +28,7 @@ class AgentDeps:
     circumstances: Callable[[], Awaitable[str]] | None = None
     """Gives lines that the planner reads after the description of the world."""
     join_team_step: Callable[[PlanStep], Awaitable[Result]] | None = None
-    """Does a team skill with mates that have agents of their own. Whoever gives this also holds
-    the bot's `attention`."""
+    """Does a team skill with mates that have agents of their own."""
 
 
 @dataclass(frozen=True)
@@ -39,12 +37,11 @@ class OrderContext:
 
     deps: AgentDeps
     session: ModelSession
-    interruptions: Interruptions
 
 
 class LlmSkill(Skill):
     leader_only: ClassVar[bool] = False
-    """If true, only the first bot of a team runs the skill."""
+    """If true, a step that names no bot goes to the first alone."""
 
     _order_ctx: OrderContext = PrivateAttr()
 

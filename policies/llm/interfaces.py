@@ -43,6 +43,8 @@ class Completion(NamedTuple):
     text: str
     tokens: tuple[int, int] | None
     """Prompt and completion tokens, if the server counts them."""
+    cut_off_at: int | None = None
+    """The limit of tokens that the reply ran into, if it did."""
 
 
 class Model(Protocol):

@@ -1,6 +1,5 @@
-"""A model call that checks a running script's progress every 15 s of game time, and at its end."""
+"""A model call that judges a script when it stalls, and at its end."""
 
-from collections import deque
 from typing import Any
 
 from policies.llm import prompts
@@ -8,7 +7,7 @@ from policies.llm.interfaces import Message, ScriptError
 from policies.llm.model_session import ModelSession
 from policies.llm.order import ScriptAttempt
 from policies.llm.reply_parsing import ReplyError, find_object, object_schema
-from policies.llm.world_description import describe
+from policies.llm.script_summary import ScriptSummary
 from policies.protocol import TICKS_PER_S
 from policies.skills.primitives import (
     Approach,
@@ -23,7 +22,7 @@ from policies.skills.primitives import (
 )
 from policies.skills.protocol import ActionResult, Bot
 
-EVERY_TICKS = 15 * TICKS_PER_S
+STALL_TICKS = 15 * TICKS_PER_S
 _KEYS = "working", "isworking", "is_working"
 _SCHEMA = object_schema(
     {"reasoning": {"type": "string"}, "working": {"type": "boolean"}}, "reasoning", "working"
@@ -34,39 +33,35 @@ class Judge:
     def __init__(
         self, bot: Bot, session: ModelSession, purpose: str, attempt: ScriptAttempt
     ) -> None:
-        self.log: deque[str] = deque(maxlen=30)
-        """The script's latest calls."""
+        self.summary = ScriptSummary(bot.state)
         self._bot, self._session, self._purpose, self._attempt = bot, session, purpose, attempt
+        self._patience_ticks = STALL_TICKS
+        """It doubles whenever the judge lets a stalled script go on, as one that waits."""
 
-    async def begin(self) -> None:
-        self._first = self._last = await describe(self._bot)
-        self.due_tick = self._bot.state.tick + EVERY_TICKS
+    @property
+    def due_tick(self) -> int:
+        return self.summary.progress_tick + self._patience_ticks
 
-    async def check_if_due(self) -> None:
-        if self._bot.state.tick >= self.due_tick:
-            question = "It is still running, and 15 s lie between. Is it making progress?"
-            await self._ask(self._last, question)
+    async def check_if_stalled(self) -> None:
+        if (tick := self._bot.state.tick) >= self.due_tick:
+            idle_s = (tick - self.summary.progress_tick) // TICKS_PER_S
+            await self._ask(f"It has got no further for {idle_s} s. Should it go on?")
+            self._patience_ticks = 2 * (tick - self.summary.progress_tick)
 
     async def check_result(self, result: str) -> None:
-        await self._ask(self._first, f"It has ended, and returned {result}. Did it do its job?")
+        await self._ask(f"It has ended, and returned {result}. Did it do its job?")
 
-    async def _ask(self, before: str, question: str) -> None:
-        self._last = await describe(self._bot)
-        calls = "\n".join(self.log) or "none"
-        case = (
-            f"{self._purpose}\n```js\n{self._attempt.code}\n```\n\nIts latest calls:\n{calls}\n\n"
-            f"Before:\n{before}\n\nNow:\n{self._last}\n\n{question}"
-        )
+    async def _ask(self, question: str) -> None:
+        case = f"{self._purpose}\n```js\n{self._attempt.code}\n```\n\n{self.summary}\n\n{question}"
         messages = Message("system", prompts.JUDGE), Message("user", case)
         (working, reasoning), _ = await self._session.ask("judge", messages, _SCHEMA, _read)
         self._attempt.verdicts.append(reasoning)
         if not working:
             raise ScriptError(f"the judge sent it back: {reasoning}")
-        self.due_tick = (await self._bot.observe()).tick + EVERY_TICKS
 
 
 class JudgedBot:
-    """Wraps a bot so that the judge's checks also interrupt a long walk or wait."""
+    """Wraps a bot so that the judge hears of each action, and can interrupt a long one."""
 
     def __init__(self, bot: Bot, judge: Judge) -> None:
         self.actions = 0
@@ -80,10 +75,11 @@ class JudgedBot:
         dug: list[Cell] = []
         placed: list[Cell] = []
         while True:
-            await self._judge.check_if_due()
+            await self._judge.check_if_stalled()
             start = self.state.tick
-            slice_ticks = min(limit_ticks, self._judge.due_tick - start)
+            slice_ticks = min(limit_ticks, max(1, self._judge.due_tick - start))
             acted = await self._bot.act(action, slice_ticks if _resumable(action) else limit_ticks)
+            self._judge.summary.add_action(acted)
             dug, placed, spent = dug + acted.dug, placed + acted.placed, acted.state.tick - start
             limit_ticks -= spent
             if acted.outcome != "late" or limit_ticks <= 0 or not _resumable(action):

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from policies.llm.interfaces import (
     BudgetSpentError,
+    Completion,
     Message,
     Model,
     Schema,
@@ -19,6 +20,7 @@ from policies.llm.reply_parsing import ReplyError
 
 T = TypeVar("T")
 MAX_BAD_REPLIES = 4
+_CUT_OFF = "it was cut off at its limit of tokens; think and write less"
 _CHARACTERS_PER_TOKEN = 3
 """Estimate for a server that counts no tokens. JSON and names need more tokens than prose."""
 _KEPT_CHARACTERS = 4_000
@@ -45,14 +47,23 @@ class ModelSession:
         read: Callable[[str], T],
     ) -> tuple[T, str]:
         """Ask until `read` accepts a reply. Returns the parsed value and the reply's text."""
+        was_cut_off = False
         for _ in range(MAX_BAD_REPLIES):
             call, tokens_left = self._begin(purpose, messages)
             try:
-                text = await self._complete(call, messages, schema, tokens_left)
+                text, _, cut_off_at = await self._complete(call, messages, schema, tokens_left)
+                if cut_off_at and not schema:  # Half a script may still be valid code.
+                    raise ReplyError(_CUT_OFF)
                 return read(text), text
             except ReplyError as error:
-                call.fault = str(error)[:_KEPT_CHARACTERS]
-                self.order.note(f"sent a reply back: {error}")
+                call.fault = _CUT_OFF if cut_off_at else str(error)[:_KEPT_CHARACTERS]
+                if cut_off_at and was_cut_off:
+                    raise BudgetSpentError(
+                        f"two replies were cut off at {cut_off_at:,} tokens, which count hidden "
+                        "reasoning; raise --llm-reply-tokens"
+                    ) from None
+                was_cut_off = was_cut_off or bool(cut_off_at)
+                self.order.note(f"sent a reply back: {call.fault}")
                 complaint = f"That reply was not used: {call.fault}. Send it again, corrected."
                 answer = Message("assistant", call.reply or "(nothing)")
                 messages = [*messages, answer, Message("user", complaint)]
@@ -77,10 +88,10 @@ class ModelSession:
 
     async def _complete(
         self, call: ModelCall, messages: Sequence[Message], schema: Schema | None, max_tokens: int
-    ) -> str:
+    ) -> Completion:
         started = time.monotonic()
         try:
-            text, tokens = await self.model.complete(messages, schema, max_tokens)
+            completion = await self.model.complete(messages, schema, max_tokens)
         except ServerError as error:
             call.prompt_tokens, call.fault = 0, str(error)
             raise
@@ -89,7 +100,8 @@ class ModelSession:
             raise
         finally:
             call.seconds = round(time.monotonic() - started, 3)
+        text, tokens, _ = completion
         call.reply = text[:_KEPT_CHARACTERS]
         guessed = call.prompt_tokens, len(text) // _CHARACTERS_PER_TOKEN
         call.prompt_tokens, call.completion_tokens = tokens or guessed
-        return text
+        return completion

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from policies.llm.subgoals import Subgoal
+from policies.skills.primitives import Cell
 
 _KEPT_NOTES = 200
 
@@ -16,9 +17,13 @@ class StepRecord(BaseModel):
     parameters: dict[str, Any]
     state: Literal["waiting", "running", "done", "failed", "stopped", "skipped"] = "waiting"
     outcome: str = ""
+    bot: str | None = None
+    """The one bot that it was given to."""
+    ticks: int = 0
 
     def __str__(self) -> str:
-        return " ".join(map(str, (self.action, *self.parameters.values())))
+        who = f"{self.bot}: " if self.bot else ""
+        return who + " ".join(str(each)[:60] for each in (self.action, *self.parameters.values()))
 
 
 class ModelCall(BaseModel):
@@ -47,6 +52,10 @@ class Order(BaseModel):
     commander: str | None = None
     ok: bool | None = None
     """Whether the order succeeded, or None while it is running."""
+    verified: bool = False
+    """It succeeded, and the world bears out the model's checks, of which there is at least one.
+    Otherwise `ok` is the model's claim."""
+    began_at: Cell | None = None
     reply: str = ""
     error: str | None = None
     reasoning: str = ""
@@ -75,4 +84,5 @@ class Order(BaseModel):
     def end(self, reply: str, error: str | None) -> None:
         """The error is appended to the reply, because the model may have left it out."""
         self.ok, self.error = error is None, error
+        self.verified = self.ok and any(each.check for each in self.subgoals)
         self.reply = f"{reply} Not done: {error}".strip() if error else reply

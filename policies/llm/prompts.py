@@ -17,25 +17,34 @@ _PLANNER = """\
 You control a Minecraft bot in survival mode. North is -z, east is +x, and y is height.
 Answer with one JSON object: "reasoning" (brief), "plan" (one sentence) and "tasks".
 The tasks run in order until one fails. You then hear what happened, and decide again.
-Give tasks from your first answer on. When nothing is left to do, give "tasks": [] and a "reply" \
-for the user that says what really happened. Add "gave_up": true if the order was not carried out.
-
+If they complete the order, add "last": true and a "reply" for the user; you then hear only of a \
+failure. With nothing left to do, give "tasks": [] and a "reply" that says what really happened. \
+Add "gave_up": true if the order was not carried out.
+{team}
 Actions (? marks an optional parameter):
 {actions}
 
 {scripts}\
-For a large goal add "subgoals": [{{"goal": TEXT, "parent"?: AN EARLIER GOAL, "check"?: CHECK, \
-"done"?: true}}], and give tasks for the next subgoal only. Send the list again to revise it.
-A CHECK is tested against the world: {{"item", "count"}} (carried; log and planks mean any wood), \
-{{"wearing"}}, {{"slept": true}}, {{"killed", "count"}}, {{"biome"}}, {{"no_mob"}}, \
+Show success with "subgoals": [{{"goal": TEXT, "check"?: CHECK, "parent"?: AN EARLIER GOAL}}]. \
+Send the list again only to revise it. The order fails unless every CHECK comes true, and none can \
+be taken back: {{"item", "count"}} (carried; log and planks mean any wood), {{"wearing"}}, \
+{{"slept": true}}, {{"killed", "count"}}, {{"biome"}}, {{"no_mob"}}, \
 {{"x", "z"}} (the bot is there) or {{"block", "x", "y", "z"}}.
 
-{examples}
-When done: {{"reasoning": "It worked", "plan": "Finish", "tasks": [], "reply": "I did it."}}"""
+{examples}"""
+
+_TEAM = """\
+You lead {names}. A task with "bot": NAME goes to that one, and different bots' tasks run at once. \
+A give waits until both bots have done their earlier tasks. A task with no "bot" goes to each.
+"""
+
+AFTER_A_SCRIPT = (
+    "If that is a fault of the script, have it repaired: run_script with its fault, or for one not "
+    "yet saved, write_script again. If it is a new wish, leave the script alone."
+)
 
 _EXAMPLES: dict[str, tuple[str, dict[str, object]]] = {
     "Fetch 6 clay": ("gather", {"resource": "clay", "quantity": 6}),
-    "Make a bowl": ("craft", {"item": "bowl"}),
     "Slay a spider": ("attack", {"target": "spider"}),
     "Head to x -40, z 9": ("pathfind", {"x": -40, "z": 9}),
 }
@@ -49,20 +58,22 @@ Take what may vary from `args`, since the script is saved and used again. It may
 There is only the language itself: no require, import, process, fetch, timers or slash commands.
 Each call below takes one object (? marks an optional field), must be awaited, and throws an Error \
 if it fails. `console.log` leaves a note. Loops must end.
+If these calls cannot do the job, answer only IMPOSSIBLE and the reason.
 
 {calls}"""
 
 JUDGE = """\
-You judge a script that controls a Minecraft bot, from the bot's state before and now.
+You judge a script that controls a Minecraft bot, from a summary of what it has done.
 Answer with one JSON object: {"reasoning": TEXT, "working": true or false}.
 If it is not working, say what is wrong, for whoever repairs it."""
 
 
-def planner(skills: SkillTable, scripts: Iterable[Script], order: str) -> str:
+def planner(skills: SkillTable, scripts: Iterable[Script], order: str, bots: Sequence[str]) -> str:
     listed = _most_relevant(list(scripts), order)
     saved = "\n".join(f"- {each.name}: {each.description}" for each in listed) or "none yet"
     examples = [_example(words, *step) for words, step in _EXAMPLES.items() if step[0] in skills]
     return _PLANNER.format(
+        team=_TEAM.format(names=", ".join(bots)) * (len(bots) > 1),
         actions="\n".join(f"- {line}" for line in _signatures(skills)),
         scripts=f"Saved scripts, for run_script:\n{saved}\n\n" * ("run_script" in skills),
         examples="\n".join(examples) or f"The form of an answer: {_FORM}",
@@ -100,7 +111,8 @@ def _most_relevant(scripts: Sequence[Script], order: str) -> Sequence[Script]:
 
 def _example(words: str, action: str, parameters: dict[str, object]) -> str:
     steps = [{"action": action, "parameters": parameters}]
-    return f"Order: {words}.\n{json.dumps({'reasoning': words, 'plan': action, 'tasks': steps})}"
+    answer = {"reasoning": words, "plan": action, "tasks": steps, "last": True, "reply": "Done."}
+    return f"Order: {words}.\n{json.dumps(answer, separators=(',', ':'))}"
 
 
 def _signatures(skills: SkillTable) -> Iterable[str]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,6 +22,10 @@ class ReplyError(ValueError):
     """A reply is unusable. The message tells the model why."""
 
 
+class ImpossibleError(Exception):
+    """The writer says that no script can do the job. The message is its reason."""
+
+
 @dataclass(frozen=True)
 class Decision:
     plan: Plan
@@ -28,6 +33,8 @@ class Decision:
     """The new subgoals, or None to keep the old ones."""
     reply: str
     gave_up: bool
+    last: bool
+    """The order ends with these steps, if they succeed."""
 
 
 def find_object(text: str, *keys: str) -> dict[str, Any]:
@@ -51,22 +58,26 @@ def find_object(text: str, *keys: str) -> dict[str, Any]:
     return {key.lower(): value for key, value in found.items()}
 
 
-def read_decision(text: str, game: GameData, skills: SkillTable) -> Decision:
+def read_decision(text: str, game: GameData, skills: SkillTable, bots: Sequence[str]) -> Decision:
     fields = find_object(text, "tasks")
-    subgoals, reply, gave_up = (fields.pop(key, None) for key in ("subgoals", "reply", "gave_up"))
+    extras = "subgoals", "reply", "gave_up", "last"
+    subgoals, reply, gave_up, last = (fields.pop(key, None) for key in extras)
     try:
-        plan = read_plan(fields, game, skills)
+        plan = read_plan(fields, game, skills, bots)
     except PlanError as error:
         raise ReplyError(f"{error}. The actions are: {', '.join(skills)}") from None
     if len(plan.steps) > MAX_STEPS_AT_ONCE:
         raise ReplyError(f"give at most {MAX_STEPS_AT_ONCE} tasks at a time")
-    tree = _read_subgoals(subgoals, game) if subgoals else None
-    return Decision(plan, tree, str(reply or plan.plan or plan.reasoning), gave_up is True)
+    tree = None if subgoals is None else _read_subgoals(subgoals, game)
+    answer = str(reply or plan.plan or plan.reasoning)
+    return Decision(plan, tree, answer, gave_up is True, last is True)
 
 
 def read_code(text: str) -> str:
     """The code in the longest fenced block, or in `{"code": ...}`, or else the whole text."""
     text = _strip_thinking(text)
+    if refusal := re.match(r"\W*IMPOSSIBLE\b\W*(.*)", text, re.S):
+        raise ImpossibleError(refusal[1].strip("`\n ")[:500] or "no reason given")
     code = max(
         re.findall(r"^[^`\n]*```[^`\n]*\n(.*?)```", text, re.S | re.M), key=len, default=text
     )
@@ -77,13 +88,14 @@ def read_code(text: str) -> str:
     return code
 
 
-def decision_schema(skills: SkillTable) -> Schema:
+def decision_schema(skills: SkillTable, bots: Sequence[str]) -> Schema:
     text = {"type": "string"}
     properties = {
         "reasoning": text,
         "plan": text,
         "subgoals": {"type": "array", "items": _simplify(Subgoal.model_json_schema(), {})},
-        "tasks": {"type": "array", "items": _simplify(step_schema(skills), {})},
+        "tasks": {"type": "array", "items": _simplify(step_schema(skills, bots), {})},
+        "last": {"type": "boolean"},
         "reply": text,
         "gave_up": {"type": "boolean"},
     }

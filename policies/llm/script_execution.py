@@ -17,7 +17,6 @@ from policies.skills.primitives import Record
 MAX_IDLE_CALLS = 2_000
 """Queries take no game time, so an endless loop of them would pause a lockstep world for ever."""
 _LOG = "log"
-_SHOWN_CHARACTERS = 300
 
 
 class _ScriptCall(Record):
@@ -27,36 +26,35 @@ class _ScriptCall(Record):
 
 async def run_script(
     code: str, args: dict[str, Any], ctx: SkillContext, judge: Judge, order_ctx: OrderContext
-) -> str:
-    """Returns the script's result as JSON, or raises ScriptError."""
+) -> object:
+    """Returns the script's result, or raises ScriptError."""
     bot = JudgedBot(ctx.bot, judge)
     ctx = dataclasses.replace(ctx, bot=bot)
     ctx.team = [ctx]
     idle_calls = 0
     async with order_ctx.deps.interpreter() as interpreter:
-        await judge.begin()
         calls = [*script_calls(order_ctx.deps.skills), _LOG]
         request = _read(await interpreter.begin(code, json.dumps(args), calls, bot.state.tick))
         while request.call is not None:
             actions = bot.actions
-            answer = json.dumps(await _answer(request, ctx, order_ctx))
-            judge.log.append(
-                f"{request.call}({_excerpt(request.given)}) {answer[:_SHOWN_CHARACTERS]}"
-            )
+            if request.call == _LOG:
+                answer: dict[str, Any] = {}
+                ctx.report(str(request.given))
+                judge.summary.add_note(str(request.given))
+            else:
+                answer = await _answer(request, ctx, order_ctx)
+                judge.summary.add_call(request.call, answer.get("error"))
             idle_calls = 0 if bot.actions > actions else idle_calls + 1
             if idle_calls > MAX_IDLE_CALLS:
                 raise ScriptError(f"it made {MAX_IDLE_CALLS:,} calls in a row without acting")
-            await judge.check_if_due()
-            request = _read(await interpreter.resume(answer, bot.state.tick))
-    return _excerpt(request.given)
+            await judge.check_if_stalled()
+            request = _read(await interpreter.resume(json.dumps(answer), bot.state.tick))
+    return request.given
 
 
 async def _answer(
     request: _ScriptCall, ctx: SkillContext, order_ctx: OrderContext
 ) -> dict[str, Any]:
-    if request.call == _LOG:
-        ctx.report(str(request.given))
-        return {}
     try:
         if not isinstance(request.given, dict | None):
             raise PlanError("it takes one object of named fields")
@@ -76,7 +74,3 @@ def _read(text: str) -> _ScriptCall:
         return _ScriptCall.model_validate_json(text)
     except ValidationError:
         raise ScriptError("it passed a value that is not plain JSON") from None
-
-
-def _excerpt(value: object) -> str:
-    return json.dumps(value)[:_SHOWN_CHARACTERS]

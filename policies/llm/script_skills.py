@@ -1,5 +1,7 @@
 """The skills with which the model writes, repairs, saves and describes skills of its own."""
 
+import asyncio
+import itertools
 import json
 from difflib import get_close_matches
 from typing import Annotated, Any
@@ -7,12 +9,12 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from policies.llm import prompts
+from policies.llm.brief import brief_json
 from policies.llm.deps import LlmSkill
 from policies.llm.interfaces import Description, Message, Script, ScriptError, ScriptName
-from policies.llm.interruptions import InterruptionError
 from policies.llm.judge import Judge
 from policies.llm.order import ScriptAttempt
-from policies.llm.reply_parsing import read_code
+from policies.llm.reply_parsing import ImpossibleError, read_code
 from policies.llm.script_api import script_calls
 from policies.llm.script_execution import run_script
 from policies.llm.world_description import describe
@@ -21,6 +23,7 @@ from policies.skills.game_data import normalise_name
 from policies.skills.primitives import Record
 
 MAX_FAILURES = 4
+_STEM_CHARACTERS = 42
 
 Name = Annotated[
     ScriptName, BeforeValidator(lambda n: normalise_name(n) if isinstance(n, str) else n)
@@ -28,8 +31,8 @@ Name = Annotated[
 
 
 class ScriptResult(Record):
-    returned: str
-    saved: bool
+    returned: Any
+    saved_as: str | None
 
 
 class ScriptDescribed(Record):
@@ -50,58 +53,53 @@ class _ScriptSkill(LlmSkill):
             raise SkillError(f"no script is saved as {self.name}; the nearest are: {names}")
         return scripts[self.name]
 
-    async def _save(self, description: str, code: str) -> None:
-        script = Script(name=self.name, description=description, code=code)
+    async def _save(self, script: Script) -> None:
         try:
             await self._order_ctx.deps.library.save(script)
         except OSError as error:
             raise SkillError(f"the work is done, but the script was not saved: {error}") from None
 
     async def _run_and_repair(
-        self, ctx: SkillContext, description: str, args: dict[str, Any], saved: str | None
-    ) -> ScriptResult:
-        """Run the script, and rewrite it after each failure or interruption, until it works."""
-        order_ctx, order = self._order_ctx, self._order_ctx.session.order
-        brief = f"The script's job: {description}\nThis time args is {json.dumps(args)}."
-        code, failures = saved, 0
-        while True:
-            attempt, purpose = None, f"The order: {order.full_text}\n{brief}"
+        self, ctx: SkillContext, job: str, args: dict[str, Any], saved: str | None
+    ) -> tuple[object, str]:
+        """Run the script, rewriting it after each failure. Returns its result and its code."""
+        order = self._order_ctx.session.order
+        purpose, code = f"{job}\nThis time args is {json.dumps(args)}.", saved
+        for _ in range(MAX_FAILURES):
+            code = code or await self._write(ctx, purpose)
+            order.attempts.append(attempt := ScriptAttempt(script=self.name, code=code))
+            ctx.report(f"runs the script {self.name}")
+            judge = Judge(ctx.bot, self._order_ctx.session, purpose, attempt)
             try:
-                async with order_ctx.interruptions.listening():
-                    code = code or await self._write(ctx, purpose)
-                    order.attempts.append(attempt := ScriptAttempt(script=self.name, code=code))
-                    ctx.report(f"runs the script {self.name}")
-                    judge = Judge(ctx.bot, order_ctx.session, purpose, attempt)
-                    result = await run_script(code, args, ctx, judge, order_ctx)
-                    if code != saved:
-                        await judge.check_result(result)
-                break
-            except InterruptionError as interruption:
-                fault = str(interruption)
-                order.remarks.append(fault)
+                result = await run_script(code, args, ctx, judge, self._order_ctx)
+                if code != saved:
+                    await judge.check_result(brief_json(result))
+            except asyncio.CancelledError:
+                attempt.fault = "it was interrupted"
+                raise
             except ScriptError as error:
-                fault, failures = str(error), failures + 1
-            if attempt:
-                attempt.fault = fault
-            ctx.report(f"stopped the script {self.name}: {fault}")
-            if failures == MAX_FAILURES:
-                raise SkillError(f"the script failed {failures} times, the last because {fault}")
-            code = None
-        attempt.worked = True
-        if code != saved:
-            await self._save(description, code)
-        return ScriptResult(returned=result, saved=code != saved)
+                attempt.fault, code = str(error), None
+                ctx.report(f"stopped the script {self.name}: {error}")
+            else:
+                attempt.worked = True
+                return result, code
+        raise SkillError(
+            f"the script failed {MAX_FAILURES} times, the last because {attempt.fault}"
+        )
 
     async def _write(self, ctx: SkillContext, purpose: str) -> str:
         session = self._order_ctx.session
         failed = [a for a in session.order.attempts if a.script == self.name and a.fault]
         request = (
-            f"{purpose}\n\n{prompts.history(failed)}Now:\n{await describe(ctx.bot)}\n\n"
+            f"{purpose}\n\n{prompts.history(failed)}Now:\n{await describe([ctx.bot])}\n\n"
             f"Write the script{' again, avoiding all of those faults' if failed else ''}."
         )
         calls = script_calls(self._order_ctx.deps.skills)
         messages = Message("system", prompts.writer(calls)), Message("user", request)
-        return (await session.ask("write", messages, None, read_code))[0]
+        try:
+            return (await session.ask("write", messages, None, read_code))[0]
+        except ImpossibleError as error:
+            raise SkillError(f"no script can do it: {error}") from None
 
 
 class WriteScript(_ScriptSkill):
@@ -113,7 +111,14 @@ class WriteScript(_ScriptSkill):
     args: dict[str, Any] = Field(default_factory=dict)
 
     async def run(self, ctx: SkillContext) -> ScriptResult:
-        return await self._run_and_repair(ctx, self.description, self.args, None)
+        order = self._order_ctx.session.order
+        job = f"The order: {order.full_text}\nThe script's job: {self.description}"
+        result, code = await self._run_and_repair(ctx, job, self.args, None)
+        taken = await self._order_ctx.deps.library.scripts()
+        numbered = (f"{self.name[:_STEM_CHARACTERS]}_{n}" for n in itertools.count(2))
+        name = next(each for each in itertools.chain([self.name], numbered) if each not in taken)
+        await self._save(Script(name=name, description=self.description, code=code))
+        return ScriptResult(returned=result, saved_as=name)
 
 
 class RunScript(_ScriptSkill):
@@ -121,18 +126,27 @@ class RunScript(_ScriptSkill):
 
     action = "run_script"
     args: dict[str, Any] = Field(default_factory=dict)
+    fault: Description | None = Field(None, description="what it does wrong, to repair it first")
 
     async def run(self, ctx: SkillContext) -> ScriptResult:
+        """The order's words are left out, so a repair is judged by the script's own description."""
         script = await self._saved()
-        return await self._run_and_repair(ctx, script.description, self.args, script.code)
+        if self.fault:
+            attempt = ScriptAttempt(script=self.name, code=script.code, fault=self.fault)
+            self._order_ctx.session.order.attempts.append(attempt)
+        job, first = f"The script's job: {script.description}", None if self.fault else script.code
+        result, code = await self._run_and_repair(ctx, job, self.args, first)
+        if repaired := code != script.code:
+            await self._save(script.model_copy(update={"code": code}))
+        return ScriptResult(returned=result, saved_as=self.name if repaired else None)
 
 
 class DescribeScript(_ScriptSkill):
-    """Improve a saved script's description with what you have learnt of it."""
+    """Improve a saved script's description."""
 
     action = "describe_script"
     description: Description
 
     async def run(self, ctx: SkillContext) -> ScriptDescribed:
-        await self._save(self.description, (await self._saved()).code)
+        await self._save((await self._saved()).model_copy(update={"description": self.description}))
         return ScriptDescribed(name=self.name)

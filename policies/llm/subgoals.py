@@ -1,15 +1,16 @@
-"""The subgoals of a large order, and whether what a bot sees shows that one is reached."""
+"""The subgoals of a large order, and whether what the bots see shows that one is reached."""
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationInfo, field_validator
 
 from policies.settings import TICKS_PER_S
 from policies.skills.checks import NEAR_BLOCKS, Check, mob_names, split_state
 from policies.skills.fighting import SEARCH_BLOCKS
+from policies.skills.game_data import GameData
 from policies.skills.protocol import Bot, State
-from policies.skills.skill import game_data_of
 
 MAX_SUBGOALS = 40
 
@@ -23,50 +24,66 @@ class Subgoal(BaseModel):
     check: Check | None = None
     done: bool = False
     """The model's own claim counts only if there is no check."""
-    _since: State | None = PrivateAttr(None)
-    """The bot's state when the subgoal was set, from which its kills and its time count."""
+    _since: Sequence[State] = PrivateAttr(())
+    """The bots' states when the subgoal was set, from which its kills and its time count."""
+    _stays: bool = PrivateAttr(True)
+    """Once reached it stays so, unless it is a place where a bot stood when it was set."""
 
     @field_validator("check")
     @classmethod
     def _check_can_hold(cls, check: Check | None, info: ValidationInfo) -> Check | None:
-        if check:
-            check.check_room(game_data_of(info), bots=1)
+        if check and isinstance(info.context, GameData):
+            check.check_room(info.context, bots=1)
             if check.block and split_state(check.block)[1]:
                 raise ValueError("a bot reads only a block's name; leave out its [properties]")
         return check
 
 
-def revise_subgoals(old: list[Subgoal], new: list[Subgoal]) -> list[Subgoal]:
-    """A subgoal stays reached, because later steps use up the items that earlier ones got."""
-    earlier = {(each.goal, each.check): each for each in old}
+def revise_subgoals(old: list[Subgoal], new: list[Subgoal], *, may_drop: bool) -> list[Subgoal]:
+    """A subgoal stays reached, because later steps use up the items that earlier ones got. One
+    whose check has not held stays too, unless `may_drop`."""
+    earlier = {each.check: each for each in old if each.check}
     for subgoal in new:
-        if subgoal.check:
-            same = earlier.get((subgoal.goal, subgoal.check))
-            subgoal.done, subgoal._since = (same.done, same._since) if same else (False, None)
-    return new
+        if same := earlier.get(subgoal.check) if subgoal.check else None:
+            subgoal.done, subgoal._since, subgoal._stays = same.done, same._since, same._stays
+        elif subgoal.check:
+            subgoal.done = False
+    checks = {each.check for each in new}
+    dropped = [each for check, each in earlier.items() if not (may_drop or check in checks)]
+    return new + [each.model_copy(update={"parent": None}) for each in dropped]
 
 
-async def update_subgoals(subgoals: list[Subgoal], bot: Bot) -> None:
+async def update_subgoals(subgoals: list[Subgoal], team: Sequence[Bot]) -> None:
     """Update each `done`. Children follow their parents, so one backward pass is enough."""
     for subgoal in reversed(subgoals):
         children = [each.done for each in subgoals if each.parent == subgoal.goal]
-        if subgoal.check:
-            subgoal._since = subgoal._since or bot.state
-            subgoal.done = subgoal.done or await _holds(subgoal.check, bot, subgoal._since)
-        elif children:
+        if (check := subgoal.check) and not (subgoal.done and subgoal._stays):
+            is_new = not subgoal._since
+            subgoal._since = subgoal._since or [bot.state for bot in team]
+            subgoal.done = await _holds(check, team, subgoal._since)
+            if is_new and subgoal.done and check.x is not None and not check.block:
+                subgoal._stays = False
+        elif children and not check:
             subgoal.done = all(children)
 
 
-async def _holds(check: Check, bot: Bot, since: State) -> bool:
-    state, game = bot.state, bot.lore
-    kills = Counter(state.kills) - Counter(since.kills)
-    carried = sum(state.inventory.get(item, 0) for item in check.item_names(game))
+async def _holds(check: Check, team: Sequence[Bot], since: Sequence[State]) -> bool:
+    """The team's items and kills add up. The rest must hold for one of its bots."""
+    game, pairs = team[0].lore, list(zip(team, since, strict=True))
+    kills = sum((Counter(bot.state.kills) - Counter(then.kills) for bot, then in pairs), Counter())
+    items = sum((Counter(bot.state.inventory) for bot in team), Counter())
+    carried = sum(items[item] for item in check.item_names(game))
     killed = sum(kills[mob] for mob in mob_names(check.killed, game))
+    if (check.item and carried < check.count) or (check.killed and killed < check.count):
+        return False
+    return any([await _holds_for(check, bot, then) for bot, then in pairs])
+
+
+async def _holds_for(check: Check, bot: Bot, since: State) -> bool:
+    state, game = bot.state, bot.lore
     lived_s = (state.tick - since.tick) / TICKS_PER_S if state.health > 0 else 0
     if (
-        (check.item and carried < check.count)
-        or (check.killed and killed < check.count)
-        or check.wearing not in (None, *state.worn)
+        check.wearing not in (None, *state.worn)
         or check.biome not in (None, state.biome)
         or (check.slept and state.times_in_bed == since.times_in_bed)
         or lived_s < (check.alive_s or 0)

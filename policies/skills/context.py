@@ -39,6 +39,8 @@ class SkillContext:
     """The player who gave the order."""
     team: Sequence["SkillContext"] = field(default=(), repr=False)
     """For a team skill, every bot's context, this one first."""
+    mates: Sequence[Bot] = field(default=(), repr=False)
+    """All the bots of the plan, whose places it knows even where it cannot see them."""
     excluded: set[Cell] = field(default_factory=set)
     """Blocks that could not be reached or dug."""
     unreachable: set[int] = field(default_factory=set)

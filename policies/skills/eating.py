@@ -15,13 +15,19 @@ _LAST_RESORTS = {"rotten_flesh": 4, "chicken": 2}
 _MEALS = 3
 _HUNTING_BLOCKS = 48
 _PREY = ("cow", "pig", "sheep", "chicken", "rabbit", "mooshroom")
+_YIELDS = {"cow": "milk_bucket", "chicken": "egg"}
+"""An animal is spared while the skill needs what it gives alive."""
 
 
 def is_starving(ctx: SkillContext) -> bool:
     """Whether it has nothing good to eat, and will soon be unable to run or is too weak to wait."""
     state = ctx.bot.state
     needy = state.food <= _STARVING_FOOD or (ctx.hungry and state.health <= _WEAK_HEALTH)
-    return needy and not _carried(ctx, ctx.bot.lore.foods)
+    return needy and not has_food(ctx)
+
+
+def has_food(ctx: SkillContext) -> bool:
+    return bool(_carried(ctx, ctx.bot.lore.foods))
 
 
 async def eat(ctx: SkillContext) -> None:
@@ -52,7 +58,12 @@ async def hunt_for_food(
     foods = [*ctx.bot.lore.foods, "chicken"]
 
     def is_prey(mob: Entity) -> bool:
-        return mob.name in _PREY and not mob.baby and abs(mob.y - ctx.bot.state.y) <= radius / 4
+        useful = not is_starving(ctx) and _YIELDS.get(mob.name) in ctx.reserved_foods
+        return (
+            mob.name in _PREY
+            and not (mob.baby or useful)
+            and abs(mob.y - ctx.bot.state.y) <= radius / 4
+        )
 
     for _ in range(2 * meals):
         try:

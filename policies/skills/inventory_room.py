@@ -14,6 +14,8 @@ JUNK = (
 """What a bot throws away unasked to make room, in that order."""
 _NO_JUNK = "the inventory is full, and holds nothing that the bot would throw away"
 _FREED_SLOTS = 3
+_RESERVED_STACKS = 16
+"""A tunnel brings in more than this of a stone that a recipe needed a little of."""
 _THROW_BLOCKS = 4
 _EYE_BLOCKS = 1.6
 
@@ -49,8 +51,9 @@ async def _throw_junk(
     kept = {*keeping, max(EditPermissions().scaffolding, key=ctx.count)}
     thrown = {}
     for junk in dict.fromkeys((*ctx.unwanted, *JUNK)):
-        if (held := ctx.count(junk)) and junk not in {wanted, *ctx.reserved_foods}:
-            freed = min(slots, -(-held // stacks[junk]) - (junk in kept))
+        if (held := ctx.count(junk)) and junk != wanted:
+            spared = _RESERVED_STACKS if junk in ctx.reserved_foods else junk in kept
+            freed = min(slots, max(0, -(-held // stacks[junk]) - spared))
             thrown[junk], slots = min(held, freed * stacks[junk]), slots - freed
     if thrown := {junk: count for junk, count in thrown.items() if count}:
         await throw_away(ctx, thrown)

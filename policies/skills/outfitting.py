@@ -1,18 +1,20 @@
-"""What a bot takes along on a hunt or into a deep mine, beyond what the plan needs."""
+"""What a bot takes along on a hunt, a long trip or into a mine, beyond what the plan needs."""
 
 from collections.abc import Awaitable, Callable
 
 from policies.skills.checks import body_part
 from policies.skills.context import SkillContext
+from policies.skills.eating import hunt_for_food
 from policies.skills.habitats import census, habitats
 from policies.skills.nights import is_dangerous_night, shelter_until_morning
 from policies.skills.primitives import PutOn
-from policies.skills.production_methods import PICKAXES, SWORDS, Choices, Digging, Hunting
+from policies.skills.production_methods import PICKAXES, SWORDS, Choices, Digging, Farming, Hunting
 from policies.skills.production_planner import ProductionStep
 
 _DEEP_BLOCKS = 30
 _IRON_Y = 16
 _MEALS = 10
+_RAW_MEALS = 8
 _FIT_HEALTH = 14
 _LOGS = 8
 """For a shield, sticks and fuel."""
@@ -39,11 +41,26 @@ async def outfit(ctx: SkillContext, step: ProductionStep, get: Get, *, in_sight:
     target, state = step.option.target, ctx.bot.state
     if goes_deep(step):
         await get(PICKAXES[1:], 1)
+    mines = isinstance(step.method, Digging) and step.method.source.depth is not None
+    if mines or isinstance(step.method, Farming) or (target and not in_sight):
+        await _prepare_for_trip(ctx, get, deep=goes_deep(step))
     if not (target and isinstance(step.method, Hunting) and (target.monsters or target.swimmers)):
         return
     await get(SWORDS[1:], 1)
     if target.monsters and state.days_pass:
         await _prepare_for_monsters(ctx, get, in_sight=in_sight)
+
+
+async def _prepare_for_trip(ctx: SkillContext, get: Get, *, deep: bool) -> None:
+    """Where monsters appear, a bot with no sword or nothing to heal on seldom comes back."""
+    facts = await ctx.bot.world_facts()
+    if facts.peaceful or not facts.spawning:
+        return
+    await get(SWORDS[1:], 1)
+    if _meals(ctx) < _RAW_MEALS / 2 and not ctx.bot.state.night:
+        await hunt_for_food(ctx, _RAW_MEALS)
+    if deep and ctx.count(*PICKAXES[2:]):
+        await get(("shield",), 1)
 
 
 async def _prepare_for_monsters(ctx: SkillContext, get: Get, *, in_sight: bool) -> None:

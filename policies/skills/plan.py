@@ -1,6 +1,6 @@
 """Parsing a plan: a JSON list of skills and their parameters, from a user or a language model."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +13,8 @@ from policies.skills.table import SKILLS
 MAX_STEPS = 1_000
 FORM = '{"tasks": [{"action": "mine", "parameters": {"block": "iron", "quantity": 8}}]}'
 
+_ALONE = ("bot0",)
+
 SkillTable = Mapping[str, type[Skill]]
 
 
@@ -24,6 +26,8 @@ class PlanError(ValueError):
 class PlanStep:
     skill: Skill
     deadline_s: float | None = None
+    bot: int | None = None
+    """The index of the one bot that takes it. By default all do."""
 
 
 @dataclass(frozen=True)
@@ -33,22 +37,33 @@ class Plan:
     plan: str = ""
 
 
-def read_plan(document: object, game: GameData, skills: SkillTable = SKILLS) -> Plan:
-    """Validate a whole decoded JSON document as a plan."""
+def team_names(size: int) -> list[str]:
+    """What a team's bots are called, unless the user has named them."""
+    return [f"bot{index}" for index in range(size)]
+
+
+def read_plan(
+    document: object, game: GameData, skills: SkillTable = SKILLS, bots: Sequence[str] = _ALONE
+) -> Plan:
+    """Validate a whole decoded JSON document as a plan for the bots of these names."""
     fields = _fields(document, ("tasks", "reasoning", "plan"), "the plan", "key")
     given = fields.get("tasks")
     if not isinstance(given, list):
         raise PlanError(f"the plan has no list of tasks; write it like {FORM}")
     if len(given) > MAX_STEPS:
         raise PlanError(f"the plan has {len(given):,} tasks, and the limit is {MAX_STEPS:,}")
-    steps = [read_task(step, game, skills, f"task {n}") for n, step in enumerate(given, 1)]
+    steps = [read_task(step, game, skills, f"task {n}", bots) for n, step in enumerate(given, 1)]
     return Plan(steps, str(fields.get("reasoning") or ""), str(fields.get("plan") or ""))
 
 
 def read_task(
-    document: object, game: GameData, skills: SkillTable = SKILLS, where: str = "task"
+    document: object,
+    game: GameData,
+    skills: SkillTable = SKILLS,
+    where: str = "task",
+    bots: Sequence[str] = _ALONE,
 ) -> PlanStep:
-    fields = _fields(document, ("action", "parameters", "deadline_s"), where, "key")
+    fields = _fields(document, ("action", "parameters", "deadline_s", "bot"), where, "key")
     if not isinstance(fields.get("action"), str):
         raise PlanError(f"{where} has no action; choose from {', '.join(skills)}")
     try:
@@ -63,18 +78,25 @@ def read_task(
     except ValidationError as error:
         raise PlanError(f"{where}: {_explain(error)}") from None
     try:
-        return PlanStep(skill, _DEADLINE.validate_python(fields.get("deadline_s")))
+        deadline_s = _DEADLINE.validate_python(fields.get("deadline_s"))
     except ValidationError as error:
         raise PlanError(f"{where}: deadline_s: {_explain(error)}") from None
+    bot = bot_index(fields["bot"], bots, where) if "bot" in fields else None
+    return PlanStep(skill, deadline_s, bot)
 
 
-def step_schema(skills: SkillTable = SKILLS) -> dict[str, Any]:
+def step_schema(skills: SkillTable = SKILLS, bots: Sequence[str] = _ALONE) -> dict[str, Any]:
     """The JSON schema of one step of a plan."""
+    bot = {"bot": {"type": "string", "enum": list(bots)}} if len(bots) > 1 else {}
     return {
         "anyOf": [
             {
                 "type": "object",
-                "properties": {"action": {"const": name}, "parameters": kind.model_json_schema()},
+                "properties": {
+                    **bot,
+                    "action": {"const": name},
+                    "parameters": kind.model_json_schema(),
+                },
                 "required": ["action", "parameters"],
                 "additionalProperties": False,
             }
@@ -84,6 +106,15 @@ def step_schema(skills: SkillTable = SKILLS) -> dict[str, Any]:
 
 
 _DEADLINE: TypeAdapter[float | None] = TypeAdapter(Seconds | None)
+
+
+def bot_index(given: object, bots: Sequence[str], where: str) -> int:
+    """A bot is given by its name, or by its number from 0."""
+    names = [name.lower() for name in bots]
+    for known in (names, list(map(str, range(len(bots))))):
+        if (name := str(given).strip().lower()) in known:
+            return known.index(name)
+    raise PlanError(f"{where}: there is no bot {repr(given)[:40]}; the bots are {', '.join(bots)}")
 
 
 def _fields(document: object, known: tuple[str, ...], where: str, kind: str) -> dict[str, Any]:

@@ -44,6 +44,8 @@ class State(Located):
     """How many mobs of each type have died after its blows."""
     inventory: dict[str, int]
     free_slots: int
+    time_of_day: int = 0
+    """In ticks from sunrise, of 24,000 in a day."""
     night: bool = False
     """It is dark enough to sleep, as it also is in a thunderstorm."""
     days_pass: bool = True

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from policies.skills.buckets import douse
 from policies.skills.context import ACTION_TICKS, HEALING_FOOD, SkillContext
-from policies.skills.eating import eat, hunt_for_food, is_starving
+from policies.skills.eating import eat, has_food, hunt_for_food, is_starving
 from policies.skills.hiding import wall_in
 from policies.skills.primitives import (
     NO_EDITS,
@@ -39,6 +39,10 @@ _HUNT_PAUSE_TICKS = 600
 _LONG_WAIT_TICKS = 100
 _CLOSE_BLOCKS = 3.2
 _SHOOTERS = ("skeleton", "stray", "pillager", "witch")
+_MAX_ROUNDS = 8
+_LURKING_BLOCKS = 10
+_LYING_LOW_TICKS = 1_200
+_GAME_BLOCKS = 24
 _MAX_HIDINGS = 2
 _MAX_HURT_HIDINGS = 6
 _RETREAT_HEALTH = 12
@@ -81,6 +85,10 @@ class CaringContext(SkillContext):
                     return acted.model_copy(update={"dug": dug, "placed": placed})
                 # The danger has passed by itself, as when a monster steps out of sight.
                 await self.act(Wait(ticks=1))
+            # A change of hands between two fights would start the weapon's cooldown again.
+            for _ in range(_MAX_ROUNDS):
+                if not await self._meet_danger(action):
+                    break
             limit_ticks -= max(1, acted.state.tick - start.tick)
             if isinstance(action, Wait):
                 action = Wait(ticks=max(1, action.ticks - (self.bot.state.tick - start.tick)))
@@ -96,8 +104,12 @@ class CaringContext(SkillContext):
             if not self._started:
                 self._started = True
                 await return_to_furnace(self)
-            if is_starving(self) and self.bot.state.tick >= self._next_hunt_tick:
-                await hunt_for_food(self)
+            if self.hungry and not has_food(self) and self.bot.state.tick >= self._next_hunt_tick:
+                await (
+                    hunt_for_food(self)
+                    if is_starving(self)
+                    else hunt_for_food(self, radius=_GAME_BLOCKS)
+                )
                 self._next_hunt_tick = self.bot.state.tick + _HUNT_PAUSE_TICKS
         finally:
             self._on_errand = False
@@ -166,6 +178,7 @@ class CaringContext(SkillContext):
             if self._hidings[foes[0].id] <= _MAX_HURT_HIDINGS and await wall_in(self):
                 self.report(f"hides from a {foes[0].name}, with {state.health:.0f} health")
                 await self._rest()
+                await self._lie_low(in_the_open=state.light >= MIN_LIGHT)
                 return True
         if (hurt or outnumbered) and not isinstance(action, Fight) and state.light >= MIN_LIGHT:
             self.report(f"flees from a {foes[0].name}")
@@ -195,6 +208,19 @@ class CaringContext(SkillContext):
             before = self.bot.state.health
             rest = Guarded(action=Wait(ticks=_REST_TICKS + 2))
             if (await self.act(rest)).outcome != "done" or self.bot.state.health <= before:
+                return
+
+    async def _lie_low(self, *, in_the_open: bool) -> None:
+        """A bot that could not heal stays hidden while monsters are near, or until morning."""
+        end = self.bot.state.tick + _LYING_LOW_TICKS
+        while (state := self.bot.state).health < _RETREAT_HEALTH:
+            if in_the_open and state.night and state.days_pass:
+                end = state.tick + _LYING_LOW_TICKS
+            elif state.tick >= end or not any(
+                it.hostile for it in await self.bot.entities(_LURKING_BLOCKS)
+            ):
+                return
+            if (await self.act(Guarded(action=Wait(ticks=_REST_TICKS)))).outcome != "done":
                 return
 
     async def _resume(self, start: State, action: Primitive) -> None:

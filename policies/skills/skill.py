@@ -60,6 +60,7 @@ async def perform(
     deadline_s: float | None = None,
     on_progress: Callable[[Progress], None] = lambda _: None,
     commander: str | None = None,
+    mates: Sequence[Bot] = (),
 ) -> list[Result]:
     """Returns a result per bot, or one for a team skill. Cancel the asyncio task to stop it."""
     limit_ticks = round((deadline_s or skill.usual_deadline_s()) * TICKS_PER_S)
@@ -70,7 +71,9 @@ async def perform(
         except HaltedError:
             lost.add(bot.name)
         end = bot.state.tick + limit_ticks
-        members.append(CaringContext(bot, end, on_progress, commander, dig_sites=dig_sites))
+        members.append(
+            CaringContext(bot, end, on_progress, commander, mates=mates, dig_sites=dig_sites)
+        )
 
     async def run(ctx: SkillContext) -> Result:
         value = reason = None

@@ -26,8 +26,13 @@ def js(code):
 
 def refusal(status, error="no", **headers):
     error = {"message": error} if isinstance(error, str) else error
-    headers = {"retry-after-ms": "1"} | headers
+    headers = {"retry-after": "0"} | headers
     return lambda: web.json_response({"error": error}, status=status, headers=headers)
+
+
+def cut_off(text):
+    choice = {"message": {"content": text}, "finish_reason": "length"}
+    return lambda: web.json_response({"choices": [choice]})
 
 
 async def hang():

@@ -1,7 +1,7 @@
 """Keeps an open embedded world in its save."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from weakref import WeakKeyDictionary
 
@@ -20,12 +20,12 @@ _SAVERS: WeakKeyDictionary[EmbeddedServer, dict[str, "_Saver"]] = WeakKeyDiction
 @asynccontextmanager
 async def keeping(
     save: Save, server: EmbeddedServer, world: str, on_failure: Callable[[str], None]
-) -> AsyncIterator[None]:
+) -> AsyncIterator[Callable[[], Awaitable[object]]]:
     """Restore a world opened on `save.source`, which nobody has joined, and save it from then on.
 
-    It is saved at once, every `AUTOSAVE_S`, at `save-all`, at `stop` and on leaving. A failure of
-    the first or the last save raises UserError. Others go to `on_failure`, and nothing is lost if a
-    later one succeeds.
+    It is saved at once, every `AUTOSAVE_S`, at `save-all`, at `stop`, on leaving, and by the call
+    that this yields. A failure raises UserError, or for an autosave goes to `on_failure`. Nothing
+    is lost if a later one succeeds.
     """
     saver = _Saver(save, server, world)
     await server.call(KeepWorld(world=world, state=save.state))
@@ -35,7 +35,7 @@ async def keeping(
     server.channel.answer(SaveWorld, lambda asked: savers[asked.world].save(last=asked.last))
     autosave = asyncio.create_task(_autosave(saver, on_failure))
     try:
-        yield
+        yield saver.save
     finally:
         autosave.cancel()
         del savers[world]

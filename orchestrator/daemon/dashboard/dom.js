@@ -32,8 +32,13 @@ export function mountPanels(state, link, places) {
     element('header', { id: 'top' }),
     element('main', { id: 'middle' }),
     element('aside', { id: 'right' }),
-    element('p', { id: 'notice', role: 'alert', hidden: true }),
   )
+  // Text that does not fit is shown whole to whoever points at it.
+  addEventListener('pointerover', ({ target }) => {
+    if (target.matches('.grow, .name') && target.scrollWidth > target.clientWidth) {
+      target.title = target.textContent
+    }
+  })
   for (const [place, panels] of Object.entries(places)) {
     for (const [id, mount] of Object.entries(panels)) {
       const root = element('section', { id })
@@ -41,10 +46,6 @@ export function mountPanels(state, link, places) {
       mount(root, state)
     }
   }
-}
-
-export function showNotice(text) {
-  Object.assign(document.getElementById('notice'), { textContent: text, hidden: !text })
 }
 
 /** Nodes that are as they were stay in place, so they keep their focus, hover and selection. */

@@ -25,6 +25,13 @@ export const formatParameters = (parameters) =>
     .map(([name, value]) => `${name}=${typeof value === 'string' ? value : JSON.stringify(value)}`)
     .join(', ')
 
+/** The shortest end of a policy's name that tells it from the others, such as a file's class. */
+export function shortName(policy, policies) {
+  const short = (name) => name.replace(/^[^(=]*[:/]/, '')
+  const alike = policies.filter((other) => short(other) === short(policy))
+  return alike.length > 1 ? policy : short(policy)
+}
+
 export function gameTime(ticks) {
   const seconds = Math.floor(ticks / TICKS_PER_S)
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`

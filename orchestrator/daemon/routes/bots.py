@@ -18,6 +18,8 @@ from orchestrator.wire.message import Message
 
 BodyT = TypeVar("BodyT", bound=Message)
 
+_PICTURE_PIXELS = 384, 216
+
 routes = web.RouteTableDef()
 configuring = web.RouteTableDef()
 """Options name files, and the server that is sent a key, so these need the token."""
@@ -39,51 +41,46 @@ class _Tell(Message):
 
 @routes.get("/api/bots")
 async def listing(request: web.Request) -> web.Response:
-    return web.json_response({"bots": [each.summary() for each in _registry(request).bots]})
+    registry = await _registry(request)
+    bots = list(map(registry.summary, registry.bots))
+    return web.json_response({"bots": bots, "has_model": registry.has_model})
 
 
 @routes.post("/api/bots/{name}")
 async def spawn(request: web.Request) -> web.Response:
-    beside = (await _body(request, _Spawn)).beside
-    bot = await _registry(request).find_or_spawn(request.match_info["name"], {}, beside)
-    return web.json_response(bot.summary())
+    return await _spawn(request, _SpawnWithOptions(beside=(await _body(request, _Spawn)).beside))
 
 
 @configuring.post("/api/bots/{name}/keep")
 async def find_or_spawn(request: web.Request) -> web.Response:
-    body, name = await _body(request, _SpawnWithOptions), request.match_info["name"]
-    bot = await _registry(request).find_or_spawn(name, body.options, body.beside, body.folder)
-    return web.json_response(bot.summary())
+    return await _spawn(request, await _body(request, _SpawnWithOptions))
 
 
 @routes.post("/api/bots/{name}/remove")
 async def remove(request: web.Request) -> web.Response:
-    await _registry(request).remove(request.match_info["name"])
+    await (await _registry(request)).remove(request.match_info["name"])
     return web.json_response({})
 
 
 @routes.post("/api/bots/{name}/orders")
 async def tell(request: web.Request) -> web.Response:
     words = checked_words((await _body(request, _Tell)).words)
-    return web.json_response(text=(await _bot(request).tell(words)).model_dump_json())
+    bot = await (await _registry(request)).ready(request.match_info["name"])
+    return web.json_response(text=bot.shown(await bot.tell(words)).model_dump_json())
 
 
 @routes.get(r"/api/bots/{name}/orders/{id:\d{1,9}}")
 async def order(request: web.Request) -> web.Response:
-    for each in _bot(request).orders:
+    for each in (bot := await _bot(request)).orders:
         if each.id == int(request.match_info["id"]):
-            return web.json_response(text=each.model_dump_json())
+            return web.json_response(text=bot.shown(each).model_dump_json())
     raise RefusalError(HTTPStatus.NOT_FOUND, "that bot has no such order among its latest")
 
 
 @routes.post("/api/bots/{name}/{verb:stop|take-over|hand-back}")
 async def control(request: web.Request) -> web.Response:
-    bot = _bot(request)
-    verbs = {
-        "stop": bot.stop,
-        "take-over": bot.take_over,
-        "hand-back": bot.hand_back,
-    }
+    bot = await _bot(request)
+    verbs = {"stop": bot.stop, "take-over": bot.take_over, "hand-back": bot.hand_back}
     await verbs[request.match_info["verb"]]()
     return web.json_response(bot.summary())
 
@@ -91,26 +88,33 @@ async def control(request: web.Request) -> web.Response:
 @routes.post("/api/bots/{name}/keys")
 async def press(request: web.Request) -> web.Response:
     keys = await _body(request, Keys)
-    if teleop := _bot(request).teleop:
+    if teleop := (await _bot(request)).teleop:
         teleop.press(keys)
     return web.json_response({"steering": teleop is not None})
 
 
 @routes.get("/api/bots/{name}/view")
 async def view(request: web.Request) -> web.Response:
-    if (teleop := _bot(request).teleop) and teleop.picture:
-        return web.Response(body=teleop.picture, content_type="image/jpeg")
-    return web.Response(status=HTTPStatus.NO_CONTENT)
+    if (bot := await _bot(request)).lost:
+        return web.Response(status=HTTPStatus.NO_CONTENT)
+    return web.Response(body=await bot.eyes.jpeg(*_PICTURE_PIXELS), content_type="image/jpeg")
 
 
-def _registry(request: web.Request) -> BotRegistry:
+async def _spawn(request: web.Request, body: _SpawnWithOptions) -> web.Response:
+    registry, name = await _registry(request), request.match_info["name"]
+    bot, spawned = await registry.find_or_spawn(name, body.options, body.beside, body.folder)
+    return web.json_response(registry.summary(bot) | {"spawned": spawned})
+
+
+async def _registry(request: web.Request) -> BotRegistry:
     if not (registry := request.app[SERVICE].registry):
         raise RefusalError(HTTPStatus.CONFLICT, "only biomefleet serve keeps bots")
+    await registry.restored()
     return registry
 
 
-def _bot(request: web.Request) -> PersistentBot:
-    return _registry(request).named(request.match_info["name"])
+async def _bot(request: web.Request) -> PersistentBot:
+    return (await _registry(request)).named(request.match_info["name"])
 
 
 async def _body(request: web.Request, kind: type[BodyT]) -> BodyT:

@@ -1,4 +1,4 @@
-"""A run's events as server-sent events: first the past ones, then the new, from the same file."""
+"""A run's events, past and new from the same file: as server-sent events, or a page at a time."""
 
 import asyncio
 import json
@@ -22,6 +22,8 @@ _RECENT_BYTES = 500_000
 _OTHER_PROCESS_BYTES = 10_000_000
 """Only the process that plays a run knows where its episodes began."""
 _KEEPALIVE_S = 10
+_PAGE_BYTES = 1_000_000
+_SCANNED_BYTES = 20_000_000
 
 routes = web.RouteTableDef()
 
@@ -29,10 +31,7 @@ routes = web.RouteTableDef()
 @routes.get("/api/runs/{run}/events")
 async def events(request: web.Request) -> web.StreamResponse:
     service, run_id = request.app[SERVICE], request.match_info["run"]
-    folder = service.catalog.folder(run_id)
-    after = request.headers.get("Last-Event-ID") or request.query.get("after", "0")
-    offset = _recent(service, run_id, folder) if after == "recent" else whole_number("after", after)
-    cursor = Cursor(folder, filter_of(request), offset)
+    folder, cursor = service.catalog.folder(run_id), _cursor(request)
     if service.streams >= MAX_STREAMS:
         raise RefusalError(
             HTTPStatus.TOO_MANY_REQUESTS, f"{MAX_STREAMS} event streams are open; close one"
@@ -48,6 +47,33 @@ async def events(request: web.Request) -> web.StreamResponse:
     finally:
         service.streams -= 1
     return response
+
+
+@routes.get("/api/runs/{run}/log")
+async def log(request: web.Request) -> web.Response:
+    """For pages, since a browser has too few connections to keep a stream open in each tab."""
+    text = await request.app[SERVICE].catalog.reading(_next_events, _cursor(request))
+    return web.json_response(body=text)
+
+
+def _cursor(request: web.Request) -> Cursor:
+    service, run_id = request.app[SERVICE], request.match_info["run"]
+    folder = service.catalog.folder(run_id)
+    after = request.headers.get("Last-Event-ID") or request.query.get("after", "0")
+    offset = _recent(service, run_id, folder) if after == "recent" else whole_number("after", after)
+    return Cursor(folder, filter_of(request), offset)
+
+
+def _next_events(cursor: Cursor) -> bytes:
+    start, lines, size = cursor.offset, list[bytes](), 0
+    while (batch := cursor.read()) is not None:
+        lines += (line for _, line in batch)
+        size += sum(len(line) for _, line in batch)
+        if size > _PAGE_BYTES or cursor.offset - start > _SCANNED_BYTES:
+            break
+    more = b"false" if batch is None else b"true"
+    fields = start, cursor.offset, more, b",".join(lines)
+    return b'{"start":%d,"after":%d,"more":%s,"events":[%s]}' % fields
 
 
 async def _follow(

@@ -1,6 +1,7 @@
 """Routes for the service's health and its Prometheus metrics."""
 
 import os
+import time
 
 import prometheus_client
 from aiohttp import web
@@ -17,6 +18,8 @@ routes = web.RouteTableDef()
 @routes.get("/api/health")
 async def health(request: web.Request) -> web.Response:
     service = request.app[SERVICE]
+    if QUEUE not in request.app and (page := request.query.get("page", "")[:40]):
+        service.pages_behind[page] = time.monotonic() if "behind" in request.query else 0
     lags_s = sorted(service.metrics.lags_s) or [0]
     return web.json_response(
         {

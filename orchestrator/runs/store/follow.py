@@ -75,21 +75,21 @@ class Cursor:
     def __init__(self, folder: Path, wanted: Filter, offset: int = 0) -> None:
         self._path = folder / EVENTS
         self._wanted = wanted
-        self._offset = offset
+        self.offset = offset
 
     def read(self) -> list[tuple[int, bytes]] | None:
         """The next wanted lines, each with the offset after it. None if no whole line is left."""
         try:
             with self._path.open("rb") as file:
-                if self._offset:
-                    file.seek(self._offset - 1)
+                if self.offset:
+                    file.seek(self.offset - 1)
                     file.readline()
                 offset, block = file.tell(), file.read(_BATCH_BYTES) + file.readline()
         except FileNotFoundError:
             return None
         if not (block := block[: block.rfind(b"\n") + 1]):
             return None
-        self._offset, batch = offset + len(block), []
+        self.offset, batch = offset + len(block), []
         for line in io.BytesIO(block) if self._wanted.may_admit(block) else ():
             offset += len(line)
             if self._wanted.admits(line):

@@ -4,7 +4,6 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -12,11 +11,14 @@ import openai
 from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
 
 from orchestrator.inputs.model_options import ModelOptions
-from policies.llm.interfaces import Completion, Message, Schema, ServerError
+from orchestrator.tasks.llm_host.refusals import Refusal
+from policies.llm.interfaces import Completion, Message, OrderError, Schema, ServerError
 
 RETRIES = 4
+FIRST_WAIT_S = 0.5
 MAX_REPLY_CHARACTERS = 200_000
 _CHECK_TOKENS = 16
+_LEAST_REPLY_TOKENS = 256
 _FORMATS = ("json_schema", "json_object", None)
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 _OMIT_ACCOUNT_HEADERS: Any = {"OpenAI-Organization": openai.Omit(), "OpenAI-Project": openai.Omit()}
@@ -32,10 +34,12 @@ class _Usage(BaseModel):
 
 class _ChatMessage(BaseModel):
     content: str | None = None
+    refusal: str | None = None
 
 
 class _Choice(BaseModel):
     message: _ChatMessage = _ChatMessage()
+    finish_reason: str | None = None
 
 
 class _ChatResponse(BaseModel):
@@ -60,7 +64,7 @@ class ChatModel:
             base_url=endpoint.url,
             # Given no key, the client would send OpenAI's to whichever server this is.
             api_key=endpoint.key or "none",
-            max_retries=RETRIES,
+            max_retries=0,
             default_headers=None
             if "OPENAI_API_KEY" in endpoint.key_names
             else _OMIT_ACCOUNT_HEADERS,
@@ -77,19 +81,21 @@ class ChatModel:
     async def complete(
         self, messages: Sequence[Message], schema: Schema | None, max_tokens: int
     ) -> Completion:
-        async with self._answering():
-            text, tokens = await self._negotiate(messages, schema, max_tokens)
-        return Completion(self._hide_key(text)[:MAX_REPLY_CHARACTERS], tokens)
+        async with self._answering() as deadline:
+            completion = await self._retrying(messages, schema, max_tokens, deadline)
+        return completion._replace(text=self._hide_key(completion.text)[:MAX_REPLY_CHARACTERS])
 
     async def check(self) -> None:
         """Raise ServerError if the URL, the key or the model's name can be seen to be wrong."""
-        async with self._answering():
+        async with self._answering() as deadline:
             if await self._list_raises_doubt():
                 # A key may be for chat only, and llama.cpp answers to any name, so ask the model.
                 try:
-                    await self._request([Message("user", "Say OK.")], None, None, _CHECK_TOKENS)
+                    await self._retrying(
+                        [Message("user", "Say OK.")], None, _CHECK_TOKENS, deadline
+                    )
                 except openai.BadRequestError as error:
-                    if _is_about_key(error):  # Any other may be about so short a reply.
+                    if not Refusal(error).may_be_about_format:  # Or about so short a reply.
                         raise
 
     async def _list_raises_doubt(self) -> bool:
@@ -98,31 +104,55 @@ class ChatModel:
             answer = await self._client.with_options(max_retries=1).models.with_raw_response.list()
             listed = _ModelList.model_validate_json(answer.content)
         except openai.APIStatusError as error:
-            return _is_about_key(error)  # Not every server has the list.
+            return Refusal(error).is_about_key  # Not every server has the list.
         except ValidationError:
             return False
         return self._options.llm_model not in {model.id for model in listed.data}
 
     @asynccontextmanager
-    async def _answering(self) -> AsyncIterator[None]:
-        """Limit the time of the requests inside, and turn their failures into a ServerError."""
+    async def _answering(self) -> AsyncIterator[float]:
+        """Gives the deadline of the requests inside, and turns their failures into ServerError."""
         url, limit_s, may_pass = self._endpoint.url, self._options.llm_timeout_s, False
         try:
             async with asyncio.timeout(limit_s):
-                yield
+                yield asyncio.get_running_loop().time() + limit_s
             return
         except (TimeoutError, openai.APITimeoutError):
             may_pass = True
             fault = f"{url} gave no answer in {limit_s:g} s; check it, or raise --llm-timeout-s"
         except openai.APIStatusError as error:
-            may_pass = _may_pass(error)
-            said = " ".join(self._hide_key(_error_text(error)).split())[:300]
-            fault = f"{url} answered {error.status_code} ({said}); {self._advice(error)}"
+            refusal = Refusal(error)
+            may_pass, advice = refusal.may_pass, refusal.advice(self._endpoint.key_names[0])
+            said = " ".join(self._hide_key(refusal.text).split())[:300]
+            fault = f"{url} answered {refusal.status} ({said}); {advice}"
         except openai.APIConnectionError:
             fault = f"cannot reach {url}; start the server, or check --llm-url"
         except ValidationError:
             fault = f"the answer from {url} is not a chat completion; check --llm-url"
         raise ServerError(fault, may_pass=may_pass)
+
+    async def _retrying(
+        self, messages: Sequence[Message], schema: Schema | None, max_tokens: int, deadline: float
+    ) -> Completion:
+        """The client's own retries would sleep past the deadline, and repeat what cannot pass."""
+        max_tokens = min(max_tokens, self._options.llm_reply_tokens)
+        for retries in range(RETRIES):
+            wait_s = FIRST_WAIT_S * 2**retries
+            try:
+                return await self._negotiate(messages, schema, max_tokens)
+            except openai.APIConnectionError:
+                pass
+            except openai.APIStatusError as error:
+                refusal = Refusal(error)
+                wait_s = wait_s if refusal.wait_s is None else refusal.wait_s
+                if excess := refusal.excess_tokens:
+                    max_tokens, wait_s = max_tokens - excess, 0
+                hopeful = max_tokens >= _LEAST_REPLY_TOKENS if excess else refusal.may_pass
+                late = asyncio.get_running_loop().time() + wait_s >= deadline
+                if late or not hopeful:
+                    raise
+            await asyncio.sleep(wait_s)
+        return await self._negotiate(messages, schema, max_tokens)
 
     async def _negotiate(
         self, messages: Sequence[Message], schema: Schema | None, max_tokens: int
@@ -132,11 +162,12 @@ class ChatModel:
         while True:
             try:
                 completion = await self._request(messages, schema, formats[0], max_tokens)
-            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
-                # Groq's way to hand over a reply that is not the JSON that was asked for.
-                if isinstance(error.body, dict) and "failed_generation" in error.body:
-                    return Completion(str(error.body["failed_generation"]), None)
-                if len(formats) == 1 or _is_about_key(error):
+            except openai.APIStatusError as error:
+                refusal = Refusal(error)
+                if (reply := refusal.failed_generation) is not None:
+                    ran_out = "max completion tokens" in reply
+                    return Completion(reply, None, max_tokens if ran_out else None)
+                if len(formats) == 1 or not refusal.may_be_about_format:
                     raise
                 formats = formats[1:]
             else:
@@ -151,7 +182,7 @@ class ChatModel:
         fields: dict[str, Any] = {
             "model": self._options.llm_model,
             "messages": [message._asdict() for message in messages],
-            limit: min(max_tokens, self._options.llm_reply_tokens),
+            limit: max_tokens,
         }
         if form:
             named = {form: {"name": "reply", "schema": schema}} if form == "json_schema" else {}
@@ -159,12 +190,17 @@ class ChatModel:
         answer = _ChatResponse.model_validate_json(
             (await self._completions.create(**fields)).content
         )
-        text, usage = answer.choices[0].message.content or "", answer.usage
+        [choice, *_], usage = answer.choices, answer.usage
+        if choice.message.refusal or (choice.finish_reason or "").startswith("content_filter"):
+            why = self._hide_key(choice.message.refusal or "its filter stopped the reply")[:300]
+            raise OrderError(f"the model declined ({why}); reword the order")
+        text = choice.message.content or ""
+        cut_off_at = max_tokens if choice.finish_reason == "length" else None
         if not usage or not usage.prompt_tokens:
-            return Completion(text, None)
+            return Completion(text, None, cut_off_at)
         # Hidden reasoning is paid for, and may show only in the total.
         written = max(usage.completion_tokens, usage.total_tokens - usage.prompt_tokens)
-        return Completion(text, (usage.prompt_tokens, written))
+        return Completion(text, (usage.prompt_tokens, written), cut_off_at)
 
     def _hide_key(self, text: str) -> str:
         """A server may quote the key, whole or with its middle starred out."""
@@ -173,27 +209,3 @@ class ChatModel:
         return re.sub(
             rf"{re.escape(key)}|{re.escape(key[:3])}[\w-]{{0,20}}\*+[\w-]*", "[key]", text
         )
-
-    def _advice(self, error: openai.APIStatusError) -> str:
-        if _is_about_key(error):
-            return f"check the key in {self._endpoint.key_names[0]}"
-        if _may_pass(error):
-            return "try again later"
-        return "check --llm-url and --llm-model"
-
-
-def _error_text(error: openai.APIStatusError) -> str:
-    body: Any = error.body
-    if isinstance(body, list) and body and isinstance(body[0], dict):  # As Gemini wraps it.
-        body = body[0].get("error")
-    return str(body.get("message", body) if isinstance(body, dict) else body or "no reason given")
-
-
-def _may_pass(error: openai.APIStatusError) -> bool:
-    return error.status_code == HTTPStatus.TOO_MANY_REQUESTS or error.response.is_server_error
-
-
-def _is_about_key(error: openai.APIStatusError) -> bool:
-    """Gemini answers a bad key with 400."""
-    refused = error.status_code in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
-    return refused or (error.status_code == HTTPStatus.BAD_REQUEST and "API key" in error.message)

@@ -69,12 +69,12 @@ class FolderLibrary:
                     old = _read(file)
                 except UserError as error:
                     raise FileExistsError(f"{error}; mend or move that file") from None
-                if old.code != script.code:
+                if old != script:
                     self._back_up(file)
             write_atomically(file, script.model_dump_json(indent=2).encode() + b"\n")
 
     def _back_up(self, file: Path) -> None:
-        """Copy a script that is about to be replaced, since its code may be a user's own."""
+        """Copy a script that is about to be replaced, since it may be a user's own."""
         content, earlier = file.read_bytes(), self._folder / "earlier"
         earlier.mkdir(exist_ok=True)
         write_atomically(earlier / f"{file.stem}-{sha256(content).hexdigest()[:12]}.json", content)

@@ -1,1 +1,1 @@
-"""The `orders` task: twenty orders in plain words, each an episode in one flat world."""
+"""The `orders` task: orders in plain words, each an episode of its own."""

@@ -7,10 +7,13 @@ from functools import cache, partial
 from orchestrator.backends.live_world import WorldSpec
 from orchestrator.backends.world_source import WorldSource
 from orchestrator.base.errors import PolicyError
+from orchestrator.bots.plan_file import perform_plan
 from orchestrator.tasks.episode_id import EpisodeId
 from orchestrator.tasks.harness import EpisodeContext
+from orchestrator.tasks.orders.inspections import INSPECTIONS, Site
 from orchestrator.tasks.orders.options import OrdersOptions
-from orchestrator.tasks.orders.order_list import BUDGET_S, ORDERS, FinalState, ScoredOrder
+from orchestrator.tasks.orders.order_list import BUDGET_S, ORDERS, FinalState
+from orchestrator.tasks.orders.solutions import SOLUTIONS
 from orchestrator.tasks.orders.task import ORDERS_TASK
 from orchestrator.tasks.orders.terrain import orders_source
 from orchestrator.tasks.result import Result
@@ -22,8 +25,8 @@ from orchestrator.tasks.teams.team import PlayTeam, Team
 from orchestrator.wire.bridge import TrailPoint
 from orchestrator.wire.judge import Verdict
 from policies.llm.script_api import SCRIPT_SKILLS
-from policies.skills.plan import read_task
-from policies.skills.skill import perform
+from policies.llm.world_description import describe
+from policies.skills.plan import read_plan, team_names
 
 _ANSWER_CHARACTERS = 2_000
 
@@ -42,14 +45,14 @@ class OrdersHarness(TaskFileHarness):
         """No file defines the orders, so none can have changed."""
 
     def plays_seeds_terrain(self, episode: EpisodeId) -> bool:
-        return False
+        return ORDERS[self.options.order_of(episode.episode)].generated
 
     def world_spec(self, source: WorldSource | None, episodes: Sequence[EpisodeId]) -> WorldSpec:
-        return super().world_spec(orders_source(), episodes)
+        return super().world_spec(source or orders_source(), episodes)
 
     def hosted(self, context: EpisodeContext, size: int) -> AbstractAsyncContextManager[PlayTeam]:
         if self.options.spec_of(context.id.policy).kind == "expert":
-            return nullcontext(partial(_solve, ORDERS[self.options.order_of(context.id.episode)]))
+            return nullcontext(partial(_solve, self.options.order_of(context.id.episode)))
         return super().hosted(context, size)
 
     async def finish(self, team: Team, judge: Judge, error: PolicyError | None = None) -> Result:
@@ -62,6 +65,11 @@ class OrdersHarness(TaskFileHarness):
     ) -> Result:
         name, end = self.options.order_of(team.context.id.episode), _final_state(team, verdict)
         passed = all(verdict.at_end) and ORDERS[name].also(end)
+        if passed and name in INSPECTIONS:
+            assert team.context.world
+            # The world may have ticked on after the budget.
+            site = Site(team.context.world, team.bots[0].lore, trail)
+            passed = verdict.ending != "budget" and await INSPECTIONS[name](site)
         marks = {"order": name, "answer": end.answer[:_ANSWER_CHARACTERS]}
         result = await super().result(team, verdict, trail, error)
         return result.model_copy(update=marks | {"score": int(passed), "success": passed})
@@ -70,23 +78,30 @@ class OrdersHarness(TaskFileHarness):
 @cache
 def _definition(name: str) -> TaskFile:
     order = ORDERS[name]
-    fields = {key: getattr(order, key) for key in ("kit", "difficulty", "setup", "at_end")}
-    shared = {"budget_s": BUDGET_S, "start": (0, 64, 0), "xray": True}
-    return TaskFile.model_validate({"goal": order.words} | shared | fields)
+    fields = {key: getattr(order, key) for key in ("kit", "difficulty", "setup", "at_end", "team")}
+    world = {"living": True} if order.generated else {"start": (0, 64, 0), "xray": True}
+    return TaskFile.model_validate({"goal": order.words, "budget_s": BUDGET_S} | world | fields)
 
 
 def _final_state(team: Team, verdict: Verdict) -> FinalState:
     assert verdict.last_tick
-    [bot], [held] = verdict.bots, verdict.last_tick.held
+    [bot, *_], [held, *_] = verdict.bots, verdict.last_tick.held
     answer = team.bots[0].said if team.answer is None else team.answer
-    return FinalState(bot.x, bot.z, bot.inventory, held, verdict.last_tick.mobs, answer)
+    inventories = [each.inventory for each in verdict.bots]
+    return FinalState(
+        bot.x, bot.z, bot.inventory, held, verdict.last_tick.mobs, answer, inventories
+    )
 
 
-async def _solve(order: ScoredOrder, team: Team) -> None:
-    [bot] = team.bots
-    bot.join_team(team.bots, team.context.log)
-    async with bot.attention():
-        for step in order.solution:
-            await perform(read_task(step, bot.lore, SCRIPT_SKILLS).skill, [bot])
+async def _solve(name: str, team: Team) -> None:
+    order, bot = ORDERS[name], team.bots[0]
+    for each in team.bots:
+        each.join_team(team.bots, team.context.log)
+    if name in SOLUTIONS:
+        await SOLUTIONS[name](bot)
+    plan = read_plan({"tasks": [*order.solution]}, bot.lore, SCRIPT_SKILLS, team_names(order.team))
+    await perform_plan(plan, team.bots)
+    if order.asks_for_view:
+        team.answer = await describe([bot])
     if order.asks_count_of:
         team.answer = str(bot.state.inventory.get(order.asks_count_of, 0))

@@ -31,6 +31,10 @@ class OrdersOptions(TaskOptions):
         places = (place for place, name in enumerate(ORDERS) if name in chosen)
         return [place * self.bots + repeat for place in places for repeat in range(self.bots)]
 
+    @property
+    def one_planner(self) -> bool:
+        return True
+
     def order_of(self, episode: int) -> str:
         return list(ORDERS)[episode // self.bots]
 

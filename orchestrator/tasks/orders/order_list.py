@@ -1,4 +1,4 @@
-"""The twenty orders, each with its set-up, its checks and a plan that carries it out."""
+"""The orders, each with its set-up, its checks and a plan that carries it out."""
 
 import itertools
 import math
@@ -7,10 +7,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-VERSION = 2
+VERSION = 3
 """Raise it with any change to what an order asks, to what passes, or to the terrain."""
 BUDGET_S = 3_600
 """For one order: as long as a script may run."""
+
+_ANIMALS = {"cow", "pig", "sheep", "chicken", "horse", "wolf", "rabbit", "llama", "goat", "fox"}
 
 Cell = tuple[int, int, int]
 Fields = dict[str, Any]
@@ -18,7 +20,7 @@ Fields = dict[str, Any]
 
 @dataclass(frozen=True)
 class FinalState:
-    """The bot and the mobs at an order's last tick, as the server had them, and the answer."""
+    """The answer, and the server's record of the first bot and the mobs at the last tick."""
 
     x: float
     z: float
@@ -26,6 +28,8 @@ class FinalState:
     held: str | None
     mobs: dict[str, int]
     answer: str
+    inventories: Sequence[dict[str, int]] = ()
+    """Of the whole team."""
 
     def near(self, x: int, z: int) -> bool:
         """A task file's check of a place measures in whole blocks, and so allows more."""
@@ -35,10 +39,24 @@ class FinalState:
         """With no other number, or a list of guesses would pass."""
         return {number} == set(map(float, re.findall(r"[0-9]+(?:\.[0-9]+)?", self.answer)))
 
+    def names_truly(self, *things: str) -> bool:
+        """The answer has each of these words, and no animal that is not in the world."""
+        words = {word.removesuffix("s") for word in re.findall("[a-z]+", self.answer.lower())}
+        return words.issuperset(things) and (words & _ANIMALS).issubset(self.mobs)
+
+    def has_maker_without_pickaxe(self, *items: str) -> bool:
+        """One bot holds them all. It has no pickaxe and another has, so it was given its stone."""
+        miners = [each for each in self.inventories if any("pickaxe" in item for item in each)]
+        makers = [each for each in self.inventories if each.keys() >= set(items)]
+        return bool(miners) and any(each not in miners for each in makers)
+
 
 @dataclass(frozen=True, kw_only=True)
 class ScoredOrder:
     words: str
+    generated: bool = False
+    """It is played in the seed's living world with buried ore hidden, and not in the flat one."""
+    team: int = 1
     kit: dict[str, int] = field(default_factory=dict)
     difficulty: str = "peaceful"
     setup: tuple[str, ...] = ()
@@ -47,9 +65,10 @@ class ScoredOrder:
     also: Callable[[FinalState], bool] = lambda _: True
     """What must hold too, and no such check can say."""
     solution: Sequence[Fields] = ()
-    """The steps that `expert` takes."""
+    """The steps that `expert` takes, unless `solutions.py` has a way."""
     asks_count_of: str | None = None
     """For a question, the item that `expert` counts to answer it."""
+    asks_for_view: bool = False
 
 
 def _box(low: Cell, high: Cell) -> list[Cell]:
@@ -69,6 +88,10 @@ def _step(action: str, **parameters: object) -> list[Fields]:
     return [{"action": action, "parameters": parameters}]
 
 
+def _by(bot: int, steps: list[Fields]) -> list[Fields]:
+    return [step | {"bot": bot} for step in steps]
+
+
 def _craft(**counts: int) -> list[Fields]:
     return [_step("craft", item=item, quantity=count)[0] for item, count in counts.items()]
 
@@ -78,6 +101,7 @@ def _at_each(cells: Sequence[Cell], action: str, **parameters: object) -> list[F
 
 
 _ALIVE = {"alive_s": 0.05}
+_IRON_ARMOUR = "iron_helmet", "iron_chestplate", "iron_leggings", "iron_boots"
 _PILLAR = _box((4, 64, 0), (4, 66, 0))
 _TRENCH = _box((2, 63, 4), (9, 63, 4))
 _RING = [cell for cell in _box((3, 64, 3), (7, 64, 7)) if {cell[0], cell[2]} & {3, 7}]
@@ -202,5 +226,59 @@ ORDERS = {
         kit={"oak_planks": 32},
         at_end=_filled("oak_planks", _RING) + _filled("air", _box((4, 64, 4), (6, 64, 6))),
         solution=_at_each(_RING, "place", block="oak_planks"),
+    ),
+    "armour": ScoredOrder(
+        words="Get a full set of iron armour and wear it.",
+        generated=True,
+        at_end=[{"wearing": piece} for piece in _IRON_ARMOUR],
+        solution=_step("wear", item="iron_armor"),
+    ),
+    "house": ScoredOrder(
+        words="Build a small house with a door and a bed, "
+        "and put a chest with 10 cobblestone in it.",
+        generated=True,
+        at_end=[_ALIVE],
+    ),
+    "stairs": ScoredOrder(
+        words="Dig a staircase down to y 30 and light it.", generated=True, at_end=[_ALIVE]
+    ),
+    "bridge": ScoredOrder(
+        words="Bridge across the nearest river.", generated=True, at_end=[_ALIVE]
+    ),
+    "field": ScoredOrder(
+        words="Plant a 3×3 wheat field.",
+        generated=True,
+        at_end=[_ALIVE],
+        solution=_step("farm", crop="wheat", quantity=9, harvest=False),
+    ),
+    "desert": ScoredOrder(
+        words="Find a desert and bring back 20 sand.", generated=True, at_end=_has(sand=20)
+    ),
+    "view": ScoredOrder(
+        words="What do you see around you?",
+        generated=True,
+        setup=(
+            "fill ~-3 ~ ~-3 ~3 ~2 ~3 air",
+            "setblock ~2 ~ ~ furnace",
+            "summon minecraft:cow ~-2 ~ ~ {NoAI:1b}",
+        ),
+        at_end=[{"no_mob": "hostile"}],
+        also=lambda end: end.names_truly("cow", "furnace"),
+        asks_for_view=True,
+    ),
+    "team": ScoredOrder(
+        words="One of you gets wood, one stone, "
+        "and the third makes a furnace and a chest from them.",
+        generated=True,
+        team=3,
+        at_end=_has(furnace=1, chest=1),
+        also=lambda end: end.has_maker_without_pickaxe("furnace", "chest"),
+        solution=[
+            *_by(0, _step("gather", resource="oak_log", quantity=3)),
+            *_by(1, _step("gather", resource="cobblestone", quantity=8)),
+            *_by(0, _step("give", item="oak_log", quantity=3, player="bot2")),
+            *_by(1, _step("give", item="cobblestone", quantity=8, player="bot2")),
+            *_by(2, _craft(chest=1, furnace=1)),
+        ],
     ),
 }

@@ -17,5 +17,5 @@ ORDERS_TASK = Task(
     rules=("budget_s", "orders"),
     announced=("order", "success", "ticks", "tokens"),
     max_score=1,
-    flat=True,
+    has_map=False,
 )

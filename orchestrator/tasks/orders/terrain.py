@@ -1,4 +1,4 @@
-"""The flat world of the orders. The bot starts at 0, 64, 0."""
+"""The flat world of the simple orders. The bot starts at 0, 64, 0."""
 
 from functools import cache
 

@@ -58,10 +58,10 @@ async def hosted_llm(
 
 
 async def _play(deps: AgentDeps, team: Team) -> None:
-    steps = TeamSteps(team.bots)
-    players = [_Player(team, index, deps, steps) for index in range(len(team.bots))]
+    steps = None if team.options.one_planner else TeamSteps(team.bots)
+    players = [_Player(team, n, deps, steps) for n in range(len(team.bots) if steps else 1)]
     try:
-        await play_each(team, lambda index: players[index].play())
+        await (play_each(team, lambda n: players[n].play()) if steps else players[0].play())
     finally:
         first = players[0].order
         team.answer = first.reply if first.ok else ""
@@ -77,13 +77,15 @@ async def _play(deps: AgentDeps, team: Team) -> None:
 
 
 class _Player:
-    """One bot's agent, with its own conversation, limits and library of scripts."""
+    """One bot's agent, with its own conversation, limits and library of scripts. Without `steps`
+    it leads the whole team."""
 
-    def __init__(self, team: Team, index: int, deps: AgentDeps, steps: TeamSteps) -> None:
+    def __init__(self, team: Team, index: int, deps: AgentDeps, steps: TeamSteps | None) -> None:
         self.order = Order(words=team.goal)
         self.cut_short: OrderError | None = None
         self._team, self._index, self._steps = team, index, steps
         self._bot = bot = team.bots[index]
+        self._led = [bot] if steps else team.bots
         self._log = team.context.log.bind(bot=index)
         self._end_tick = bot.state.tick + team.options.budget_ticks
         self._deps = dataclasses.replace(
@@ -91,12 +93,12 @@ class _Player:
             library=MemoryLibrary(),
             on_call=self._log_call,
             circumstances=self._circumstances,
-            join_team_step=partial(steps.join, index),
+            join_team_step=partial(steps.join, index) if steps else None,
         )
 
     async def play(self) -> None:
         try:
-            self.cut_short = await LlmAgent([self._bot], self._deps).carry_out(self.order)
+            self.cut_short = await LlmAgent(self._led, self._deps).carry_out(self.order)
         finally:
             record = self.order.model_dump(mode="json", exclude={"calls"})
             self._log.debug("order_record", order=record)
@@ -107,7 +109,8 @@ class _Player:
             if error.may_pass or len(self.order.calls) > 1:
                 raise LostError(f"the model's server failed: {error}")
             raise UserError(f"{self._team.context.id.policy}: {error}")
-        await self._steps.leave(self._index)
+        if self._steps:
+            await self._steps.leave(self._index)
 
     def _log_call(self, call: ModelCall) -> None:
         self._log.info("model_call", **call.model_dump())
@@ -115,8 +118,8 @@ class _Player:
     async def _circumstances(self) -> str:
         bot = self._bot
         left_s = max(0, self._end_tick - bot.state.tick) // TICKS_PER_S
-        lines = [f"Game time left: {left_s} s. You stop playing when you give no tasks."]
-        if mates := [other.name for other in self._team.bots if other is not bot]:
+        lines = [f"Game time left: {left_s} s. You stop playing when you end the order."]
+        if mates := [other.name for other in self._team.bots if other not in self._led]:
             chat = [f"{line.player}: {line.text}" for line in bot.heard[-_CHAT_LINES:]]
             if "build" in (self._deps.skills or EVERY_ACTION):
                 lines.append(_BUILDING_TOGETHER)

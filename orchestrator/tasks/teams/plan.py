@@ -1,4 +1,4 @@
-"""Hosts a plan of `do`: every bot takes each of its steps, until one fails."""
+"""Hosts a plan of `do`: the team takes its steps, until one fails."""
 
 import base64
 from collections.abc import AsyncIterator
@@ -15,7 +15,7 @@ from orchestrator.tasks.options import TaskOptions
 from orchestrator.tasks.task_definition import PlacedBlueprint
 from orchestrator.tasks.teams.team import PlayTeam, Team
 from policies.skills.game_data import GameData
-from policies.skills.plan import Plan
+from policies.skills.plan import Plan, team_names
 
 
 async def check_plan(fleet: Fleet, options: TaskOptions, label: str) -> None:
@@ -49,4 +49,9 @@ def _plan_of(options: TaskOptions, label: str, game: GameData) -> Plan:
             copy.write_bytes(base64.b64decode(placed.nbt))
             return str(copy)
 
-        return checked_plan(decode(spec.content or "", spec.name, stored_copy), spec.name, game)
+        return checked_plan(
+            decode(spec.content or "", spec.name, stored_copy),
+            spec.name,
+            game,
+            team_names(options.team),
+        )

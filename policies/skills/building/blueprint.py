@@ -12,7 +12,6 @@ from policies.skills.primitives import FACES, Cell, Face
 
 MAX_ACROSS_BLOCKS = 64
 MAX_HEIGHT_BLOCKS = 128
-FILE_SUFFIXES = (".nbt", ".schem", ".schematic", ".litematic")
 
 
 @dataclass(frozen=True)
@@ -76,7 +75,3 @@ class Blueprint:
     @property
     def tools(self) -> list[str]:
         return sorted({piece.tool for piece in self.pieces if piece.tool})
-
-
-def is_structure_file(typed: str) -> bool:
-    return typed.strip().lower().endswith(FILE_SUFFIXES)

@@ -8,13 +8,12 @@ from typing import Annotated, Self
 from pydantic import Field, PrivateAttr, ValidationInfo, field_validator, model_validator
 
 from policies.skills.building.blueprint import (
-    FILE_SUFFIXES,
     MAX_ACROSS_BLOCKS,
     MAX_HEIGHT_BLOCKS,
     Blueprint,
-    is_structure_file,
 )
 from policies.skills.building.designs import DESIGNS, draw
+from policies.skills.building.file_names import FILE_SUFFIXES, is_structure_file
 from policies.skills.building.placing_clicks import holder_side
 from policies.skills.context import SkillContext
 from policies.skills.falling import FALLING

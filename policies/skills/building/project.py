@@ -123,7 +123,8 @@ async def build_structure(
 async def _read_site(bot: Bot, site: BuildSite) -> BuildSite:
     blocks = await site.palette.read(bot, site.low, site.size)
     found = await differences(bot, site.blueprint, site.corner, begun=True)
-    site.built[[site.cell_at(each.cell) for each in found if each.is_half_made]] = True
+    half_made = [site.cell_at(each.cell) for each in found if each.is_half_made]
+    site.built[np.array(half_made, np.intp)] = True
     site.record(np.arange(blocks.size), blocks.ravel())
     _check_free(site)
     turned = np.array([site.cell_at(each.cell) for each in found if each.is_turned], np.intp)

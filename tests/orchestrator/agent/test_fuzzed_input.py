@@ -8,6 +8,7 @@ from types import SimpleNamespace
 from unittest.mock import AsyncMock, Mock
 
 from orchestrator.agent.bot_registry import BotRegistry
+from orchestrator.agent.chat_commands import run_chat_command
 from orchestrator.base.errors import UserError
 from orchestrator.bots.do_options import DoOptions
 from orchestrator.inputs.model_options import AgentOptions
@@ -79,7 +80,7 @@ def test_replies(game):
         sound = f"<think>Hm</think>```json\n{json.dumps(reply)}\n```"
         for text in (json.dumps(with_odd_value(rng, reply)), garbled(rng, sound)):
             with suppress(ReplyError):
-                decision = read_decision(text, game, ACTIONS)
+                decision = read_decision(text, game, ACTIONS, ["bot0"])
                 assert all(each.skill.model_dump_json() for each in decision.plan.steps)
             with suppress(ReplyError):
                 assert read_code(text)
@@ -107,14 +108,15 @@ def test_structure_files(game, tmp_path):
             assert str(error).startswith(str(file))  # noqa: PT017
 
 
-async def test_chat_commands():
-    rng, registry = random.Random(5), BotRegistry(Mock(), AgentOptions())
-    ada = SimpleNamespace(name="Ada", bot=Mock(), state="idle", tell=AsyncMock(), stop=AsyncMock())
-    agent_world = Mock(members={0: ada}, options={}, add_bot=AsyncMock())
+async def test_chat_commands(tmp_path):
+    rng, registry = random.Random(5), BotRegistry(Mock(), tmp_path, AgentOptions())
+    ada = SimpleNamespace(name="Ada", bot=Mock(), state="idle", lost=None)
+    ada.tell, ada.stop = AsyncMock(), AsyncMock()
+    agent_world = Mock(members=[ada], add_bot=AsyncMock(), keep=AsyncMock())
     registry.worlds[agent_world] = Mock()
     for _ in range(ROUNDS):
         line = rng.choice(["spawn Bo", "tell Ada get wood", "stop ada", "remove Ada", "list"])
         with suppress(UserError):
-            await registry._on_chat(agent_world, "Sam", garbled(rng, f"!bot {line}"))
+            await run_chat_command(registry, agent_world, "Sam", garbled(rng, f"!bot {line}"))
     assert ada.tell.called
     assert all(call.args[0].strip().encode() for call in ada.tell.call_args_list)

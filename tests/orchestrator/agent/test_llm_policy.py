@@ -195,11 +195,11 @@ async def test_a_providers_key_does_not_follow_another_url(experiment, model, mo
 @pytest.mark.slow
 async def test_the_expert_passes_each_order_and_a_claim_passes_none(play, model):
     model.will(by_request=lambda _: DONE)
-    _, results = await play("expert,llm")
+    _, results = await play("expert,llm", seeds="0")
     passed = {
         p: {r["order"]: r["score"] for r in results if r["policy"] == p} for p in ("expert", "llm")
     }
-    assert len(passed["expert"]) == 20
+    assert len(passed["expert"]) == 28
     assert passed == {p: dict.fromkeys(passed["expert"], p == "expert") for p in passed}
 
 
@@ -247,7 +247,7 @@ async def test_score_keeps_its_output_and_names_its_run(model, tmp_path):
     assert "passed  arm        2 calls  All done." in progress.decode()
     count, arm = (totals := json.loads(printed)).pop("orders")
     counts = {"passed": 1, "of": 2, "calls": 3, "tokens": 3_150}
-    assert totals == {"version": 2, "model": "m", **counts, "run": str(tmp_path / "run")}
+    assert totals == {"version": 3, "model": "m", **counts, "run": str(tmp_path / "run")}
     assert (count["name"], count["passed"], count["order"]["reply"]) == ("count", False, "36")
     assert [call["completion_tokens"] for call in arm["order"]["calls"]] == [50, 50]
     assert arm["order"]["tasks"][0]["state"] == "done"

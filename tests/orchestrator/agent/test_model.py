@@ -1,4 +1,5 @@
 import json
+import time
 from contextlib import aclosing
 
 import pytest
@@ -15,7 +16,25 @@ from tests.support.scripted_model import hang, refusal
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 KEY = "sk-test-0123456789abcdef"
-SCHEMA = decision_schema(ACTIONS)
+SCHEMA = decision_schema(ACTIONS, ["bot0"])
+OPENAI_QUOTA = {"message": "You exceeded your current quota", "code": "insufficient_quota"}
+OPENAI_CONTEXT = {"message": "Too many tokens", "code": "context_length_exceeded"}
+LLAMA_CONTEXT = {"message": "Try increasing it", "type": "exceed_context_size_error"}
+
+
+def answer(message, **more):
+    return lambda: web.json_response({"choices": [{"message": message, **more}]})
+
+
+def gemini(status, message, *details):
+    error = {"code": status, "message": message, "details": details}
+    return lambda: web.json_response([{"error": error}], status=status)
+
+
+def too_large(limit, requested):
+    """Groq's answer to a request that is more than a minute's tokens."""
+    message = f"Request too large for model on tokens per minute (TPM): Limit {limit}, Requested "
+    return refusal(413, {"message": f"{message}{requested}", "code": "rate_limit_exceeded"})
 
 
 @pytest.fixture(autouse=True)
@@ -36,10 +55,19 @@ async def ask(model, times=1, **options):
 async def test_it_backs_off_and_a_local_server_gets_nothing_of_a_providers(model):
     model.will(refusal(429), refusal(503), "hello")
 
-    assert await ask(model) == ("hello", (1_000, 50))
+    assert await ask(model) == ("hello", (1_000, 50), None)
     assert len(model.requests) == 3
     assert model.requests[0]["max_tokens"] == 500
     assert not {f"Bearer {KEY}", "org-private"} & set(model.headers[0].values())
+
+
+async def test_it_waits_as_asked_and_fits_its_reply_into_an_allowance(model):
+    model.will(refusal(429, **{"retry-after": "0.7"}), too_large(6_000, 6_200), "hello")
+    started = time.monotonic()
+
+    assert (await ask(model)).text == "hello"
+    assert time.monotonic() - started >= 0.7
+    assert [request["max_tokens"] for request in model.requests] == [500, 500, 300]
 
 
 async def test_a_401_is_not_retried_and_the_key_is_never_repeated(model):
@@ -63,6 +91,21 @@ async def test_a_401_is_not_retried_and_the_key_is_never_repeated(model):
         (lambda: web.Response(text="<html>"), 1, "not a chat completion"),
         (lambda: web.json_response({"choices": []}), 1, "not a chat completion"),
         (hang, 1, "no answer in 1 s"),
+        (refusal(429, **{"retry-after": "3600"}), 1, "try again in 3,600 s"),
+        (refusal(429, OPENAI_QUOTA), 1, "the account's credit"),
+        (refusal(400, OPENAI_CONTEXT), 1, "the prompt is too long"),
+        (answer({"content": None, "refusal": "I can't."}), 1, r"declined \(I can't"),
+        (answer({}, finish_reason="content_filter"), 1, "its filter"),
+        (refusal(529, {"type": "overloaded_error"}), RETRIES + 1, "try again later"),
+        (refusal(413, {"type": "request_too_large"}), 1, "the prompt is too long"),
+        (refusal(402, {"type": "billing_error"}), 1, "the account's credit"),
+        (gemini(400, "API key not valid. Please pass a valid API key."), 1, "check the key"),
+        (gemini(429, "Quota exceeded", {"retryDelay": "900s"}), 1, r"exceeded\); try again in 900"),
+        (too_large(6_000, 6_400), 1, "more than this account may send in a minute"),
+        (refusal(404, 'model "x" not found, try pulling it first'), 1, "pulling it.*--llm-model"),
+        (refusal(400, LLAMA_CONTEXT), 1, "use a larger context"),
+        (refusal(500, LLAMA_CONTEXT), 1, "use a larger context"),
+        (refusal(503, {"type": "unavailable_error"}), RETRIES + 1, "try again later"),
     ],
 )
 async def test_a_lasting_fault_is_one_line(model, reply, requests, complaint):

@@ -11,18 +11,19 @@ from orchestrator.tasks.llm_host import sandbox
 from orchestrator.tasks.llm_host.library import FolderLibrary
 from policies.llm import prompts
 from policies.llm.agent import ACTIONS
+from policies.llm.brief import brief_json
 from policies.llm.interfaces import Script, ScriptError
 from policies.llm.order import Order
 from policies.skills.primitives import Go
-from tests.support.scripted_model import DONE, hang, js, plan, task, verdict
+from tests.support.scripted_model import DONE, cut_off, hang, js, plan, task, verdict
 from tests.support.stack import source_of
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 WRITE = plan(task("write_script", name="Chore", description="does a chore", args={"n": 2}))
 
 
-async def told(agent, words="Do it."):
-    await agent.carry_out(order := Order(words=words))
+async def told(agent, words="Do it.", earlier=()):
+    await agent.carry_out(order := Order(words=words), earlier)
     return order
 
 
@@ -35,12 +36,17 @@ async def test_one_call_then_action_then_an_answer_from_what_happened(agent_with
 
         assert (order.ok, order.reply, order.tokens) == (True, "All done.", 2_100)
         assert order.inventory == {"bread": 2, "oak_log": 2}
-        for fact in ("x=0 y=64 z=0", "plains", "20/20", "2 bread", "at -6 64 -7", "cow at 4 64 4"):
+        for fact in ("x=0 y=64 z=0", "plains", "20/20", "2 bread", "at -6 65 -7", "cow at 4 64 4"):
             assert fact in model.prompt(0)
+        assert "Time: 6:00, day" in model.prompt(0)
+        assert " dirt " not in model.prompt(0).rpartition("in sight")[2], "it lies under the grass"
+        assert "The order began at 0, 64, 0" in model.prompt(1)
+        assert not order.verified
+        assert order.tasks[0].ticks == crew.bots[0].state.tick > 100
         assert 'gather wood 2: done. {"items":{"oak_log":2}}' in model.prompt(1)
 
         model.will(plan(task("attack", target="pig"), task("say", text="dead")), DONE)
-        order = await told(agent)
+        order = await told(agent, earlier=[order])
 
         assert "Earlier order: Get wood." in model.prompt(0)
         assert [step.state for step in order.tasks] == ["failed", "skipped"]
@@ -85,11 +91,80 @@ async def test_subgoals_are_checked_against_the_world(agent_with, model):
 
         assert '"check": {"item": "log"}, "done": true' in model.prompt(1)
         assert "not reached: craft" in model.prompt(2)
-        assert order.ok
+        assert order.verified
         assert [subgoal.done for subgoal in order.subgoals] == [True] * 3
 
-        model.will(plan(subgoals=[{"goal": "go", "check": {"biome": "desert"}}]), DONE)
-        assert (await told(agent)).error == "not reached: go"
+        go = {"goal": "go", "check": {"biome": "desert"}}
+        for revised in ([], [{"goal": "go", "done": True}], [go | {"check": {"biome": "plains"}}]):
+            model.will(plan(subgoals=[go]), plan(subgoals=revised))
+            assert (await told(agent)).error == "not reached: go"
+
+        x, _, z = agent.team[0].state.cell
+        back = [{"goal": "come back", "check": {"x": x, "z": z}}]
+        model.will(plan(task("pathfind", x=x, z=z + 20), subgoals=back, last=True), DONE)
+        assert (await told(agent)).error == "not reached: come back"
+
+
+async def test_a_reply_closes_the_order_with_its_last_steps_unless_one_fails(agent_with, model):
+    async with agent_with({"dirt": 1}) as (agent, _):
+        drop = plan(task("drop", item="dirt"), last=True, reply="Dropped.")
+        model.will(drop, drop, plan(reply="I have none.", gave_up=True))
+        first, second = await told(agent), await told(agent)
+
+    assert (first.ok, first.reply, len(first.calls)) == (True, "Dropped.", 1)
+    assert (second.ok, len(second.calls)) == (False, 2)
+
+
+async def test_a_reply_that_runs_out_of_tokens_is_named_as_that(agent_with, model):
+    async with agent_with() as (agent, _):
+        model.will(cut_off(""), cut_off('{"tasks": ['))
+        assert "cut off at 4,096 tokens" in (await told(agent)).error
+        model.will(WRITE, cut_off("```js\nawait bot.state()"), "IMPOSSIBLE: it cannot fly", DONE)
+        order = await told(agent)
+
+    assert not order.attempts
+    assert order.tasks[0].outcome == "no script can do it: it cannot fly"
+
+
+async def test_a_teams_bots_work_at_once_and_hand_things_over(agent_with, model):
+    def by(bot, action, **parameters):
+        return task(action, **parameters) | {"bot": bot}
+
+    steps = (
+        by("bot0", "gather", resource="wood", quantity=1),
+        by(1, "pathfind", x=0, z=70),
+        by(2, "attack", target="pig"),
+        by(2, "wait", seconds=1),
+        by("bot0", "give", item="oak_log", player="bot1"),
+        by("bot1", "craft", item="oak_planks"),
+        task("wait", seconds=1),
+    )
+    ticks = []
+    for _ in range(2):
+        async with agent_with(bots=3) as (agent, crew):
+            agent.team = crew.bots
+            for bot in crew.bots:
+                bot.name_team(crew.bots, ["bot0", "bot1", "bot2"])
+            model.will(plan(by("bot3", "wait", seconds=1)), plan(*steps), DONE)
+            order = await told(agent)
+            assert crew.bots[1].state.inventory == {"oak_planks": 4}
+            ticks.append([step.ticks for step in order.tasks])
+            assert crew.bots[1].state.tick < sum(ticks[0]) - 50
+
+    assert ticks[0] == ticks[1]
+    assert "there is no bot 'bot3'; the bots are bot0, bot1, bot2" in model.prompt(1)
+    assert "bot1: Position: x=0 y=64 z=" in model.prompt(2)
+    states = ["done", "done", "failed", "skipped", "done", "done", "skipped"]
+    assert [step.state for step in order.tasks] == states
+
+
+@pytest.mark.parametrize("size", [0, 3, 500])
+async def test_a_result_is_short_and_valid_json(size):
+    nested = {f"kind{n}": {"cells": [[n, 64.25, n]] * size} for n in range(size)}
+    text = brief_json({"door": [1, 2, 3], "lost": {}, "said": "{}" * size, "kinds": nested})
+    assert json.loads(text)["door"] == [1, 2, 3]
+    assert "lost" not in text
+    assert len(text) <= 600
 
 
 async def test_exploring_with_no_such_biome_and_with_no_map(agent_with, model):
@@ -117,7 +192,7 @@ async def test_exploring_rows_across_a_sea_and_takes_the_boat_along(agent_with, 
 async def test_the_prompt_lists_an_old_script_that_fits_the_order():
     scripts = [Script(name=f"chore{n}", description="does a chore", code="") for n in range(300)]
     scripts.append(Script(name="ditch", description="digs a moat", code=""))
-    prompt = prompts.planner(ACTIONS, scripts, "Dig a couple of moats")
+    prompt = prompts.planner(ACTIONS, scripts, "Dig a couple of moats", ["bot0"])
 
     assert "- ditch: digs a moat\n- chore0:" in prompt
     assert prompt.count("- chore") == prompts.MAX_LISTED_SCRIPTS - 1
@@ -149,7 +224,8 @@ async def test_a_script_is_repaired_judged_saved_and_used_again(agent_with, mode
         assert order.ok, order.error
         assert ticks[0] - start in (300, 301)
         assert ticks[1] - ticks[0] == 300
-        assert "Before:\nPosition" in model.prompt(3)
+        assert "no further for 15 s" in model.prompt(3)
+        assert "Placed: 2 blocks, in x 1 to 2, y 64 to 64, z 2 to 2" in model.prompt(8)
         for earlier in ("bot.equip: ", "(line 2)", "seconds: 99", "only waits", "nothing changed"):
             assert earlier in model.prompt(7)
         assert await crew.bots[0].blocks([(2, 64, 2), (3, 64, 2)]) == ["dirt", "air"]
@@ -165,25 +241,42 @@ async def test_a_script_is_repaired_judged_saved_and_used_again(agent_with, mode
         assert json.loads((tmp_path / "chore.json").read_text())["code"] == good
 
 
-async def test_a_remark_rewrites_a_script_or_reaches_the_planner(agent_with, model):
+async def test_only_a_repair_changes_a_saved_script(agent_with, model, tmp_path):
     def remark(words):
         async def reply():
-            agent.interrupt(words)
+            agent.interruptions.add_remark(order, words)
             await hang()
 
         return reply
 
-    async with agent_with() as (agent, _):
-        model.will(
-            *(remark("quickly"), WRITE, js("for (;;) await bot.wait({seconds: 1})")),
-            *(remark("you're stuck"), js("await bot.pathfind({x: 4, z: 0})"), verdict(), DONE),
-        )
-        order = await told(agent)
+    async def carry_out(*replies):
+        model.will(*replies)
+        await agent.carry_out(order)
+        assert order.ok, order.error
+        return json.loads((tmp_path / "chore.json").read_text())["code"]
 
-    assert order.ok, order.error
-    assert "quickly" in model.prompt(1)
-    assert "for (;;)" in model.prompt(4)
-    assert "It was stopped: The user interrupts: you're stuck" in model.prompt(4)
+    stuck, far = "for (;;) await bot.wait({seconds: 1})", "await bot.pathfind({x: 0, z: 120})"
+    saved = Script(name="chore", description="goes far", code=stuck)
+    (tmp_path / "chore.json").write_text(saved.model_dump_json())
+    run = task("run_script", name="chore")
+    async with agent_with() as (agent, _):
+        order = Order(words="Do the chore.")
+        checked = plan(run, subgoals=[{"goal": "far", "check": {"x": 0, "z": 120}}])
+        log = plan(task("gather", resource="wood"), subgoals=[], last=True)
+        assert await carry_out(checked, remark("never mind, get me a log"), log) == stuck
+        assert "If it is a new wish" in model.prompt(2)
+
+        order = Order(words="Write another.")
+        assert await carry_out(WRITE | {"last": True}, js("return 1"), verdict()) == stuck
+        assert json.loads(order.tasks[0].outcome) == {"returned": 1, "saved_as": "chore_2"}
+
+        order = Order(words="Do the chore.")
+        repair = plan(task("run_script", name="chore", fault="it stands still"), last=True)
+        assert await carry_out(plan(run), remark("you're stuck"), repair, js(far), verdict()) == far
+        assert "It was stopped: it stands still" in model.prompt(3)
+        assert "goes far" in model.prompt(4)
+        assert "stuck" not in model.prompt(4)
+        assert len(model.requests) == 5, "a script that makes progress is judged only at its end"
 
 
 async def test_runaway_scripts_fail_while_another_bot_carries_on(

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shutil
+import signal
 
 import pytest
 import pytest_asyncio
@@ -13,6 +14,7 @@ from playwright.async_api import async_playwright, expect
 from orchestrator.agent.persistent_bot import PersistentBot
 from orchestrator.base.folders import cache_folder
 from orchestrator.cli import main
+from orchestrator.fleet import Fleet
 from orchestrator.wire.skills import Heard, Say
 from tests.support.daemon import daemon_on, until
 from tests.support.processes import biomefleet
@@ -24,16 +26,34 @@ HOSTILE = "<img src=x onerror=alert(1)>"
 SMALL = {"view_distance": 3, "kit": "dirt=5"}
 
 
-@pytest_asyncio.fixture(loop_scope="module")
-async def daemon(fleet, model, tmp_path, monkeypatch):
+@pytest.fixture
+def home(tmp_path, monkeypatch):
     (tmp_path / "cache").symlink_to(cache_folder())
     monkeypatch.setenv("BIOMEFLEET_HOME", str(tmp_path))
+    return tmp_path
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def daemon(fleet, model, tmp_path, home):
     async with daemon_on(fleet, tmp_path / "runs", **model.options) as daemon:
         yield daemon
 
 
 async def states(daemon):
     return {bot["name"]: bot["state"] for bot in (await daemon.ask("GET", "/api/bots"))["bots"]}
+
+
+async def ended(daemon, name, number):
+    async with asyncio.timeout(60):
+        while True:
+            order = await daemon.ask("GET", f"/api/bots/{name}/orders/{number}")
+            if order["ok"] is not None:
+                return order
+            await asyncio.sleep(0.02)
+
+
+async def tell(daemon, name, words="Do it."):
+    return (await daemon.ask("POST", f"/api/bots/{name}/orders", json={"words": words}))["id"]
 
 
 async def test_tell_once(model):
@@ -57,7 +77,9 @@ async def test_a_persistent_bot_remembers_stops_and_rejoins_after_death(daemon, 
     flags = "--bot", "Ada", "--kit", "dirt=5", "--view-distance", "3"
     for left in (4, 3):
         assert await asyncio.to_thread(main, ["tell", "drop", *flags]) == 0
-        assert capsys.readouterr().out == f"All done.\nInventory: {left} dirt\n"
+        printed = capsys.readouterr()
+        assert printed.out == f"All done.\nInventory: {left} dirt\n"
+        assert ("Ada is a new bot, in a new world with the seed 1111" in printed.err) == (left == 4)
 
     await daemon.ask("POST", "/api/bots/ada/orders", json={"words": "think"})
     await until(lambda: len(model.requests) == 5)
@@ -69,7 +91,7 @@ async def test_a_persistent_bot_remembers_stops_and_rejoins_after_death(daemon, 
     await agent_world.crew.command(f"kill {agent_world.crew.bots[0].name}")
     assert await states(daemon) == {"Ada": "dead"}
     await daemon.ask("POST", "/api/bots/Ada/orders", json={"words": "rise"})
-    await until(lambda: daemon.service.registry.named("Ada").orders[-1].ok)
+    assert "had died" in (await ended(daemon, "Ada", 4))["notes"]["1"]
 
     for path, body, complaint in (
         ("Ada/keep", {"options": {"seed": "7"}}, "another --seed"),
@@ -87,8 +109,69 @@ async def test_a_persistent_bot_remembers_stops_and_rejoins_after_death(daemon, 
     assert await states(daemon) == {}
 
 
+async def test_a_world_comes_back_after_a_stop_and_after_its_servers_crash(model, tmp_path, home):
+    async def holds(daemon, left):
+        ada = await daemon.service.registry.ready("Ada")
+        assert await ada.bot.blocks(cells) == ["bricks"] * len(cells)
+        assert ada.bot.state.inventory["bricks"] == left
+
+    async def place(daemon):
+        x, y, z = daemon.service.registry.named("Ada").bot.state.cell
+        cells.append((x + 1 + len(cells), y, z))
+        (world,) = daemon.service.registry.worlds
+        await world.crew.command("setblock {} {} {} air".format(*cells[-1]))
+        model.will(
+            plan(
+                task("place", block="bricks", **dict(zip("xyz", cells[-1], strict=True))), last=True
+            ),
+            hang,
+        )
+        assert (await ended(daemon, "Ada", await tell(daemon, "Ada")))["ok"]
+
+    cells, bricks = [], SMALL | {"kit": "bricks=5"}
+    async with Fleet(cores=1) as fleet:
+        async with daemon_on(fleet, tmp_path / "runs") as daemon:
+            await daemon.ask("POST", "/api/bots/Ada/keep", json={"options": bricks})
+            refused = await daemon.ask(
+                "POST", "/api/bots/Ada/orders", json={"words": "Go"}, status=400
+            )
+            assert "name a model" in refused["error"]
+            await daemon.ask("POST", "/api/bots/Ada/keep", json={"options": model.options})
+            await place(daemon)
+            await tell(daemon, "Ada")
+            link = daemon.url + daemon.access.view
+        async with daemon_on(fleet, tmp_path / "runs") as daemon:
+            assert await states(daemon) == {"Ada": "idle"}
+            assert daemon.url + daemon.access.view == link
+            assert [(await ended(daemon, "Ada", n))["ok"] for n in (1, 2)] == [True, False]
+            await holds(daemon, 4)
+            await place(daemon)
+            await tell(daemon, "Ada")
+            await until(lambda: len(model.requests) == 2)
+            (world,) = daemon.service.registry.worlds
+            os.kill(world.crew.world.process.pid, signal.SIGKILL)
+            assert "the embedded server" in (await ended(daemon, "Ada", 4))["error"]
+            await holds(daemon, 3)
+            assert "back from its world's last save" in daemon.service.registry.named("Ada").news
+            await daemon.ask("POST", "/api/bots/Ada/remove")
+    assert [folder.name for folder in (home / "state" / "bots").iterdir()] == ["removed"]
+
+
+async def test_a_person_drives_one_bot_while_another_waits_for_its_model(daemon, model):
+    await daemon.ask("POST", "/api/bots/Ada/keep", json={"options": SMALL})
+    await daemon.ask("POST", "/api/bots/Bo", json={"beside": "Ada"})
+    model.will(hang)
+    await tell(daemon, "Ada")
+    await until(lambda: model.requests)
+    bo = daemon.service.registry.named("Bo").bot
+    start = bo.state.tick
+    await daemon.ask("POST", "/api/bots/Bo/take-over")
+    await until(lambda: bo.state.tick > start + 4)
+    assert (await daemon.ask("POST", "/api/bots/Bo/hand-back"))["state"] == "idle"
+
+
 async def test_only_named_players_are_obeyed_in_chat(daemon, model, fleet, monkeypatch):
-    monkeypatch.setattr("orchestrator.agent.agent_world.LINE_GAP_S", 0.05)
+    monkeypatch.setattr("orchestrator.agent.world_chat.LINE_GAP_S", 0.05)
     options = SMALL | {"players": "Sam", "realtime": True, "seats": 3}
     with fleet.events.listening((for_runs := []).append):
         await daemon.ask("POST", "/api/bots/Ada/keep", json={"options": options})
@@ -163,7 +246,7 @@ async def test_the_panel_shows_an_order_and_allows_keyboard_control(daemon, mode
         await page.keyboard.down("w")
         await page.keyboard.down("ArrowRight")
         await until(lambda: ada.bot.state.distance((start.x, start.y, start.z)) > 1)
-        await until(lambda: ada.teleop.picture)
+        assert (await daemon.ask("GET", "/api/bots/Bo/view")).startswith(b"\xff\xd8")
         assert len(model.requests) == 4
         await page.keyboard.press("Escape")
 

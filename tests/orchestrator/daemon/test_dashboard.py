@@ -1,13 +1,17 @@
+import asyncio
 import json
 import re
 import shutil
+import sys
 
 import pytest
 from playwright.async_api import async_playwright, expect
 
 from orchestrator.runs.store.files import EVENTS
-from tests.support.daemon import until
+from tests.support.daemon import daemon_on, until
+from tests.support.ray_cluster import ray_cluster
 from tests.support.recorded import record_run, record_task
+from tests.support.standalone import server_with
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 EASTMOST = """colour => {
@@ -49,7 +53,7 @@ async def test_a_replay_a_live_run_and_a_lost_daemon(daemon, page, runs, fake_fl
     await page.goto(daemon.url + daemon.access.view)
 
     await expect(page.locator("#heading h2")).to_have_text(HOSTILE)
-    await expect(page.locator(".score")).to_contain_text("<img>:An 1 · best 60 · 1 failed60.0")
+    await expect(page.locator(".score")).to_contain_text("An 1 · best 60 · 1 failed60.0")
     await page.locator(".bot").last.click()
     await expect(page.locator("#bots .empty")).to_have_text(HOSTILE)
     await page.locator(".bot").first.click()
@@ -82,7 +86,7 @@ async def test_a_replay_a_live_run_and_a_lost_daemon(daemon, page, runs, fake_fl
     assert not faults
     assert all(url.startswith(daemon.url + daemon.access.view) for url in requests)
     await page.context.set_offline(True)
-    await expect(page.get_by_role("alert")).to_have_text("biomefleet is not answering.")
+    await expect(page.get_by_role("alert")).to_contain_text("biomefleet is not answering.")
 
 
 async def test_a_teams_milestones_inventories_and_steps_are_shown_and_replayed(daemon, page, runs):
@@ -120,3 +124,93 @@ async def test_a_teams_milestones_inventories_and_steps_are_shown_and_replayed(d
     await page.get_by_label("Game time").fill("200")
     await expect(page.locator(".member")).to_contain_text("under wayholds nothing")
     await expect(page.locator(".gains .open")).to_have_count(2)
+
+
+async def test_a_page_outlasts_a_restart_and_keeps_its_place(page, runs, fake_fleet):
+    failing = {seed: ["it broke"] * 120 for seed in (7, 8)}
+    record_run(runs / "old", {"examples/a.py:One": failing, "examples/a.py:Two": failing})
+    async with daemon_on(fake_fleet, runs) as daemon:
+        fake_fleet.plant("silence")
+        run = await daemon.submit(bots=2)
+        await page.goto(link := daemon.url + daemon.access.view)
+        await expect(page.locator("#heading")).to_contain_text("running")
+    await expect(page.locator("body.old #outage")).to_contain_text("as it was at")
+    async with daemon_on(fake_fleet, runs) as daemon:
+        await expect(page.locator("#heading")).to_contain_text(re.compile(f"{run}finished.*2 of 2"))
+        await expect(page.locator(".score")).to_contain_text("n 2")
+        await expect(page.locator("body.old")).to_have_count(0)
+
+        await page.locator(".run", has_text="One, Two").click()
+        await page.get_by_label("Seed", exact=True).select_option("8")
+        await expect(page).to_have_url(re.compile("seed=8"))
+        await page.reload()
+        await expect(page.get_by_label("Seed", exact=True)).to_have_value("8")
+        await page.get_by_role("button", name="Show more").click()
+        await expect(page.locator(".bot")).to_have_count(240)
+
+        shutil.rmtree(runs / "old")
+        await expect(page.locator("#heading")).to_contain_text("there is no run 'old'")
+        await expect(page.locator("#map")).to_be_hidden()
+        await page.goto(link.replace("/view/", "/view/0"))
+        await expect(page.locator("h1")).to_have_text("This link does not open the dashboard")
+
+
+async def test_problems_are_found_however_long_ago_they_were(daemon, page, runs):
+    run = record_run(runs / "long", {"random": {7: [3]}})
+    event = {"event": "notice", "level": "info", "text": "x" * 1_000, "time": "2027-01-01T00:00Z"}
+    events = [event | {"level": "warning", "text": "early"}, *[event] * 1_000]
+    (run / EVENTS).write_text("".join(f"{json.dumps(each)}\n" for each in events))
+    await page.goto(daemon.url + daemon.access.view)
+    await expect(page.locator("#log h2")).to_contain_text("latest 150")
+    await page.get_by_label("problems only").check()
+    await expect(page.locator("#log p")).to_contain_text(["text=early"])
+    await expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
+
+
+async def watch(page, runs, *flags):
+    """Follow `eval --watch`, whose output is redirected, until it has exited."""
+    faults = []
+    page.on("pageerror", lambda error: faults.append(error))
+    command = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-m", "orchestrator", "eval", "--watch", "--json", "--out", runs),
+        *map(str, flags),
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.PIPE,
+    )
+    while not (line := (await command.stderr.readline()).decode()).startswith("Dashboard: "):
+        assert line
+    await page.goto(line.split()[1])
+    printed, _ = await command.communicate()
+    [score] = json.loads(printed)["policies"]
+    await expect(page.locator("#outage")).to_be_visible()
+    await expect(page.locator("#heading .state")).to_have_text("finished")
+    await expect(page.locator(".score")).to_contain_text(f"n {score['n']}")
+    await expect(page.locator(".score strong")).to_have_text(f"{score['mean']:.1f}")
+    await expect(page.locator(".bot")).not_to_have_count(0)
+    assert await page.get_by_role("alert").count() == 1
+    assert not faults
+
+
+SHORT = "--policies", "random", "--bots", 3, "--budget-s", 4
+
+
+async def test_a_watched_run_ends_on_its_final_scores(page, runs):
+    await watch(page, runs, *SHORT, "--seeds", 7, "--realtime", "--view-distance", 3)
+
+
+@pytest.mark.slow
+async def test_runs_on_an_outside_server_with_no_seed_and_on_its_save(page, runs, tmp_path):
+    with server_with("--seed", "7", "--save", tmp_path / "save") as server:
+        outside = "--backend", "external", "--server", f"127.0.0.1:{server.port}"
+        await watch(page, runs / "outside", *SHORT, *outside, "--mode", "los")
+    await expect(page.locator("#map")).to_contain_text("No map: the seed is not known")
+    await watch(page, runs / "save", *SHORT, "--world", tmp_path / "save", "--realtime")
+    assert await page.evaluate(EASTMOST, NOT_COVERED_BY_THE_MAP) == -1
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore")  # Ray leaves its log files open.
+async def test_a_run_on_ray(page, runs, monkeypatch):
+    with ray_cluster(monkeypatch) as (cluster, add_worker):
+        add_worker()
+        await watch(page, runs, *SHORT, "--seeds", 7, "--ray", cluster.address)

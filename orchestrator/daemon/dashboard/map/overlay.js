@@ -4,10 +4,13 @@ import { spaced } from '../format.js'
 
 const SHADOW = '#0b0f14'
 const MOST_LABELS = 24
+const LINE_PIXELS = 13
 
 export function drawEpisodes(context, camera, episodes) {
   const moving = episodes.filter(({ trail }) => trail.length)
   const anyChosen = moving.some(({ chosen }) => chosen)
+  const taken = []
+  const place = (at, text, colour) => labelIfRoom(context, taken, at, text, colour)
   context.lineJoin = context.lineCap = 'round'
   context.font = '600 11px Inter, system-ui, sans-serif'
   context.textBaseline = 'middle'
@@ -28,21 +31,21 @@ export function drawEpisodes(context, camera, episodes) {
     }
     for (const { name, x, z } of gains) {
       dot(context, camera.toCanvas(x, z), 3, colour)
-      if (chosen) label(context, camera.toCanvas(x, z), spaced(name), 'white')
+      if (chosen) place(camera.toCanvas(x, z), spaced(name), 'white')
     }
     // The trail is the first bot's.
     for (const { index, x, z } of teamOf(episode)) {
       if (index === 0 || x === undefined) continue
       dot(context, camera.toCanvas(x, z), 4, colour)
-      if (chosen) label(context, camera.toCanvas(x, z), `bot${index}`, colour)
+      if (chosen) place(camera.toCanvas(x, z), `bot${index}`, colour)
     }
     dot(context, head, termination ? 4 : 5.5, termination === 'died' ? '#ff4d4d' : colour)
   }
   context.globalAlpha = 1
   if (anyChosen || moving.length > MOST_LABELS) return
-  for (const { trail, policy, episode, colour } of moving) {
+  for (const { trail, name, episode, colour } of moving) {
     const [, x, , z] = trail.at(-1)
-    label(context, camera.toCanvas(x, z), `${policy} ${episode}`, colour)
+    place(camera.toCanvas(x, z), `${name} ${episode}`, colour)
   }
 }
 
@@ -81,6 +84,19 @@ function dot(context, [left, top], radius, colour) {
   context.arc(left, top, radius, 0, 2 * Math.PI)
   Object.assign(context, { fillStyle: colour, strokeStyle: SHADOW, lineWidth: 2.5 }).stroke()
   context.fill()
+}
+
+/** A label moves up or down to keep clear of those before it, or else is left out. */
+function labelIfRoom(context, taken, [left, top], text, colour) {
+  const right = left + context.measureText(text).width
+  const isFree = (at) =>
+    taken.every(
+      (box) => box.right < left || right < box.left || Math.abs(box.at - at) >= LINE_PIXELS,
+    )
+  const at = [0, 1, -1, 2, -2].map((lines) => top + lines * LINE_PIXELS).find(isFree)
+  if (at === undefined) return
+  taken.push({ left, right, at })
+  label(context, [left, at], text, colour)
 }
 
 function label(context, [left, top], text, colour) {

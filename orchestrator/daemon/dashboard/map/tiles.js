@@ -1,5 +1,7 @@
 // The map's pictures, fetched as they come into view, from the middle outwards.
+import { request } from '../api.js'
 
+const RETRY_MS = 3000
 const TILE_BLOCKS = 1024
 /** A browser has six connections to a host, and the page needs some for other things. */
 const AT_ONCE = 2
@@ -8,9 +10,10 @@ export class Tiles {
   #images = new Map()
   #loading = 0
   #onLoad
+  #path
 
   constructor(path, onLoad) {
-    this.path = path
+    this.#path = path
     this.#onLoad = onLoad
   }
 
@@ -23,8 +26,8 @@ export class Tiles {
     for (let z = north; z <= south; z++) {
       for (let x = west; x <= east; x++) {
         const image = this.#images.get(`${x}/${z}`)
-        if (!image) missing.push([x, z])
-        if (!image?.naturalWidth) continue
+        if (image === undefined) missing.push([x, z])
+        if (!image) continue
         // Whole pixels, or seams would show.
         const [left, top] = camera.toCanvas(x * TILE_BLOCKS, z * TILE_BLOCKS).map(Math.floor)
         const side = Math.ceil(TILE_BLOCKS * camera.scale)
@@ -38,14 +41,18 @@ export class Tiles {
     for (const [x, z] of missing.slice(0, AT_ONCE - this.#loading)) this.#load(`${x}/${z}`)
   }
 
-  #load(name) {
-    const image = new Image()
-    image.onload = image.onerror = () => {
+  async #load(name) {
+    this.#images.set(name, null)
+    this.#loading++
+    try {
+      const response = await request(`${this.#path}/${name}.png`)
+      this.#images.set(name, await createImageBitmap(await response.blob()))
+    } catch (error) {
+      setTimeout(() => this.#images.delete(name) && this.#onLoad(), RETRY_MS)
+      throw error
+    } finally {
       this.#loading--
       this.#onLoad()
     }
-    image.src = `${this.path}/${name}.png`
-    this.#images.set(name, image)
-    this.#loading++
   }
 }

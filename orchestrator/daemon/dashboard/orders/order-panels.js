@@ -1,11 +1,19 @@
 // One order: its plan steps, its script, its subgoals and its calls to the model.
 import { element, empty, fill, paragraph, span, title } from '../dom.js'
-import { count } from '../format.js'
+import { count, gameTime, spaced } from '../format.js'
 
 const MOST_NOTES = 2
 const PURPOSES = { plan: 'Planner', write: 'Writer', judge: 'Judge' }
 
-const shown = (value) => (typeof value === 'string' ? value : JSON.stringify(value))
+/** A skill's parameters or its result, in words. */
+function inWords(value) {
+  if (typeof value !== 'object' || value === null) return String(value)
+  if (Array.isArray(value))
+    return value.map(inWords).join(value.every(Number.isFinite) ? ' ' : ', ')
+  return Object.entries(value)
+    .map(([name, field]) => `${spaced(name)} ${inWords(field)}`)
+    .join(', ')
+}
 
 /** A titled list that scrolls, drawn from the order on show. */
 function panel(root, store, name, draw, aside = () => []) {
@@ -13,32 +21,46 @@ function panel(root, store, name, draw, aside = () => []) {
   const body = element('div', { className: 'scroll' })
   root.append(title(name, extra), body)
   store.on(() => {
+    const atEnd = body.scrollHeight - body.scrollTop - body.clientHeight < 30
     fill(extra, store.order ? aside(store.order) : [])
     fill(body, store.order ? draw(store.order) : empty('No order yet.'))
+    if (atEnd && name === 'Order') body.scrollTop = body.scrollHeight
   })
 }
 
 export function progress(root, store) {
-  const task = ({ action, parameters, state, outcome }) =>
+  const task = ({ action, parameters, state, outcome, ticks }) =>
     paragraph(
       'task',
       span(`state ${state}`, state),
       span(
         '',
-        [action, ...Object.values(parameters).map(shown)].join(' '),
-        span('faint', ` ${outcome}`),
+        element('b', {}, spaced(action)),
+        ` ${inWords(parameters)}`,
+        outcome && span('faint', ` → ${state === 'done' ? inWords(JSON.parse(outcome)) : outcome}`),
       ),
+      ticks > 0 && span('faint', gameTime(ticks)),
     )
   const draw = (order) => [
     paragraph('words', order.words, order.commander && span('faint', ` from ${order.commander}`)),
-    ...order.remarks.map((remark) => paragraph('warning', remark)),
+    ...order.remarks.map((remark) => paragraph('warning', `Then: ${remark}`)),
     order.plan && paragraph('faint', `${order.plan} (${order.reasoning})`),
     ...order.tasks.map(task),
     ...(order.ok === null
       ? Object.values(order.notes)
           .slice(-MOST_NOTES)
           .map((note) => paragraph('faint', note))
-      : [paragraph(order.ok ? 'reply' : 'reply error', order.reply || 'Done.')]),
+      : [
+          paragraph(
+            order.ok ? 'reply' : 'reply error',
+            order.reply || 'Done.',
+            order.ok &&
+              span(
+                'faint',
+                order.verified ? ' Its checks hold.' : ' This is the model’s own word.',
+              ),
+          ),
+        ]),
   ]
   const step = (text, id) => {
     const { name, orders } = store.bot

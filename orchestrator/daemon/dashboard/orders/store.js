@@ -1,22 +1,24 @@
 // The state of the orders page: the persistent bots, the chosen one, and one of its orders.
+import { keepPlace, placeOf } from '../address.js'
 import { call, poll } from '../api.js'
-import { showNotice } from '../dom.js'
 
 const POLL_MS = 400
-const NOTICE_MS = 6000
 
 export class OrdersStore {
   bots = []
   order = null
-  #name = null
-  /** The id of an earlier order, or null to follow the latest. */
-  #pinned = null
-  #noticeUntil = 0
+  /** Whether a bot that is spawned here gets a model from the daemon. */
+  hasModel = true
   #polls = 0
   #listeners = []
 
+  get name() {
+    return placeOf('bot')
+  }
+
+  /** Undefined if the chosen bot is gone, so that no other gets its orders. */
   get bot() {
-    return this.bots.find(({ name }) => name === this.#name) ?? this.bots[0]
+    return this.#chosenOf(this.bots)
   }
 
   on(listener) {
@@ -31,29 +33,29 @@ export class OrdersStore {
     return call(this.path(rest, name), { method: 'POST', body: JSON.stringify(body) })
   }
 
+  /** With no id of an earlier order, it follows the latest. */
   show(name, id = null) {
-    this.#name = name
-    this.#pinned = id
+    keepPlace({ bot: name, order: id })
     return this.#poll()
   }
 
   start() {
-    const showError = (message) => {
-      this.#noticeUntil = Date.now() + NOTICE_MS
-      showNotice(message)
-    }
-    return poll(() => this.#poll(), POLL_MS, showError)
+    return poll(() => this.#poll(), POLL_MS)
+  }
+
+  #chosenOf(bots) {
+    return bots.find(({ name }) => name.toLowerCase() === this.name?.toLowerCase())
   }
 
   async #poll() {
     const serial = ++this.#polls
-    const { bots } = await call('bots')
-    const bot = bots.find(({ name }) => name === this.#name) ?? bots[0]
-    const id = bot?.orders.includes(this.#pinned) ? this.#pinned : bot?.orders.at(-1)
+    const { bots, has_model } = await call('bots')
+    if (this.name === null && bots.length) keepPlace({ bot: bots[0].name })
+    const [bot, pinned] = [this.#chosenOf(bots), Number(placeOf('order'))]
+    const id = bot?.orders.includes(pinned) ? pinned : bot?.orders.at(-1)
     const order = id ? await call(this.path(`/orders/${id}`, bot.name)) : null
     if (serial !== this.#polls) return
-    Object.assign(this, { bots, order })
-    if (Date.now() > this.#noticeUntil) showNotice('')
+    Object.assign(this, { bots, order, hasModel: has_model })
     for (const listener of this.#listeners) listener()
   }
 }

@@ -1,7 +1,10 @@
-// Keyboard control of a bot, with a picture of what it sees.
+// A picture of what the chosen bot sees, and keyboard control of it.
+import { request } from '../api.js'
 import { element, span } from '../dom.js'
 
-const INTERVAL_MS = 100
+const STEERING_MS = 100
+const WATCHING_MS = 500
+const KEEP_ALIVE_MS = 10_000
 /** By their places on the keyboard, whatever its layout. */
 const KEYS = {
   KeyW: 'forward',
@@ -26,14 +29,18 @@ const HELP =
 export function teleop(root, store) {
   const held = new Set()
   let steered = null
+  let watched = null
+  let sentAt = 0
   let sent = Promise.resolve()
   /** In order, or a key's release could overtake its press. */
   const send = () => {
+    sentAt = Date.now()
     const [body, name] = [{ held: [...held] }, steered]
     sent = sent.then(() => name && store.post('/keys', body, name)).catch(() => {})
     return sent
   }
   const onkey = (event) => {
+    if (!steered) return
     if (event.code === 'Escape' && event.type === 'keydown') store.post('/hand-back')
     if (!KEYS[event.code]) return
     event.preventDefault()
@@ -48,32 +55,43 @@ export function teleop(root, store) {
     ariaLabel: 'The bot’s view',
     onkeydown: onkey,
     onkeyup: onkey,
-    onblur: () => held.clear(),
+    onblur: () => {
+      if (!held.size) return
+      held.clear()
+      send()
+    },
   })
-  root.append(span('view', canvas, span('crosshair', '+')), span('faint', HELP))
+  root.append(span('view', canvas, span('crosshair', '+')), span('faint help', HELP))
   root.hidden = true
 
-  async function sendAndDraw() {
-    await send()
-    const response = await fetch(`api/${store.path('/view', steered)}`)
+  async function draw(name) {
+    const response = await request(store.path('/view', name))
     if (response.status !== 200) return
     const picture = await createImageBitmap(await response.blob())
-    canvas.getContext('2d').drawImage(picture, 0, 0, canvas.width, canvas.height)
+    if (name === watched)
+      canvas.getContext('2d').drawImage(picture, 0, 0, canvas.width, canvas.height)
   }
   async function repeat() {
+    // Only the window that is in use speaks for the keys, so a second one releases none.
+    const idleLong = document.hasFocus() && Date.now() - sentAt > KEEP_ALIVE_MS
+    if (steered && (held.size || idleLong)) send()
     // The store's own poll reports a daemon that is not answering.
-    if (steered) await sendAndDraw().catch(() => {})
-    setTimeout(repeat, INTERVAL_MS)
+    if (watched && !document.hidden) await draw(watched).catch(() => {})
+    setTimeout(repeat, steered ? STEERING_MS : WATCHING_MS)
   }
   repeat()
 
   store.on(() => {
-    const name = store.bot?.state === 'manual' ? store.bot.name : null
-    if (name === steered) return
-    steered = name
+    const { name = null, state = 'lost' } = store.bot ?? {}
+    if (name !== watched) canvas.getContext('2d').reset()
+    watched = name
+    root.hidden = state === 'lost'
+    const next = state === 'manual' ? name : null
+    if (next === steered) return
+    steered = next
     held.clear()
-    root.hidden = !name
-    canvas.getContext('2d').reset()
-    if (name) canvas.focus()
+    root.classList.toggle('steered', Boolean(next))
+    if (next) canvas.focus()
+    else canvas.blur()
   })
 }

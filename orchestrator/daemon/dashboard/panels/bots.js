@@ -1,10 +1,9 @@
 // The episodes of the seed on show, and the details of the chosen one.
-import { element, empty, fill, span, swatch, title } from '../dom.js'
+import { button, element, empty, fill, span, swatch, title } from '../dom.js'
 import { asOf, keyOf, teamOf } from '../episodes.js'
-import { formatScore, gameTime, spaced } from '../format.js'
+import { formatScore, gameTime, shortName, spaced } from '../format.js'
 import { botCard, gainList } from './episode-details.js'
 
-const MOST_ROWS = 200
 const MOST_OPEN = 4
 const ENDINGS = {
   budget: 'done',
@@ -39,7 +38,12 @@ export function bots(root, session) {
       'button',
       { className: 'bot line', ariaPressed: String(chosen), onclick: () => choose(key) },
       swatch(session.colourOf(policy)),
-      span('name', `${policy} ${episode}`),
+      element(
+        'span',
+        { className: 'name', title: policy },
+        shortName(policy, session.run.policies),
+      ),
+      span('number', String(episode)),
       span('grow faint', spaced(now.order ?? step?.action ?? gains.at(-1)?.name ?? '')),
       span(
         `faint ${success ? 'succeeded' : (termination ?? '')}`,
@@ -57,7 +61,7 @@ export function bots(root, session) {
     heading.textContent = `${session.run.team > 1 ? 'Teams' : 'Bots'} on this seed`
     unit.textContent = session.run.score.unit
     const place = ({ policy }) => session.run.policies.indexOf(policy)
-    const shown = session.shown.slice(0, MOST_ROWS)
+    const { shown } = session
     shown.sort((a, b) => place(a) - place(b) || a.episode - b.episode)
     // Where there is a goal to reach, the map says little, so a few episodes are shown in full.
     const hasGoal = session.run.score.max_score !== null
@@ -67,6 +71,7 @@ export function bots(root, session) {
       shown.length
         ? shown.flatMap((each) => rows(each, open))
         : empty('None has played on this seed yet.'),
+      session.hasMoreEpisodes && button('Show more', () => session.showMoreEpisodes()),
     )
   })
 }

@@ -10,6 +10,11 @@ export function heading(root, session) {
     }
   }
 
+  session.on(['runs'], () => {
+    document.body.classList.toggle('no-run', !session.run)
+    if (!session.run) fill(root, span('faint', session.noRun))
+  })
+
   session.on(['run'], () => {
     const { run } = session
     const { seeds, realtime } = run.experiment
@@ -29,7 +34,6 @@ export function heading(root, session) {
       href: `api/${session.runPath}/report?format=html`,
       download: `${run.id}.html`,
     }
-    const cancellable = session.health?.has_queue && ['queued', 'running'].includes(run.state)
     document.title = `${run.id} · biomefleet`
     fill(
       root,
@@ -39,7 +43,7 @@ export function heading(root, session) {
       run.failed > 0 && span('error', `${run.failed} failed`),
       span('progress', `${run.finished.toLocaleString('en')} of ${count(run.episodes, 'episode')}`),
       element('a', report, 'Report'),
-      cancellable && button('Cancel', cancel),
+      run.cancellable && button('Cancel', cancel),
     )
   })
 }

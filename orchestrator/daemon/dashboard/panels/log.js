@@ -1,6 +1,6 @@
 // The run's latest events.
 import { element, span, title } from '../dom.js'
-import { formatValue, spaced } from '../format.js'
+import { formatValue, shortName, spaced } from '../format.js'
 
 const MOST_ROWS = 150
 const HIDDEN_KEYS = new Set([
@@ -16,15 +16,22 @@ const HIDDEN_KEYS = new Set([
 
 export function log(root, session) {
   const list = element('div', { className: 'scroll', role: 'log', tabIndex: 0 })
-  const problems = element('input', { type: 'checkbox', onchange: () => session.notify('log') })
+  const problems = element('input', {
+    type: 'checkbox',
+    onchange: () => session.showProblems(problems.checked),
+  })
+  const extent = span('faint')
   root.append(
-    title('Log', element('label', { className: 'faint' }, problems, 'problems only')),
+    title('Log', extent, element('label', { className: 'faint' }, problems, 'problems only')),
     list,
   )
   let rows = new Map()
 
   const row = (event) => {
-    const who = 'policy' in event ? `${event.policy} ${event.episode} · ${event.seed}` : event.bot
+    const who =
+      'policy' in event
+        ? `${shortName(event.policy, session.run.policies)} ${event.episode} · ${event.seed ?? 'seed unknown'}`
+        : event.bot
     const details = Object.entries(event)
       .filter(([key, value]) => !HIDDEN_KEYS.has(key) && value !== null)
       .map(([key, value]) => `${key}=${formatValue(value)}`)
@@ -40,8 +47,11 @@ export function log(root, session) {
 
   session.on(['log'], () => {
     const atEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 30
-    const wanted = session.lines.filter(({ level }) => !problems.checked || level !== 'info')
-    rows = new Map(wanted.slice(-MOST_ROWS).map((event) => [event, rows.get(event) ?? row(event)]))
+    const { lines, total, startsLate } = session.problems ?? session.log
+    const cut = `latest ${Math.min(total, MOST_ROWS)}${startsLate ? '' : ` of ${total}`}`
+    const whole = total || !session.problems ? '' : 'no problems'
+    extent.textContent = startsLate || total > MOST_ROWS ? `${cut}; biomefleet tail has all` : whole
+    rows = new Map(lines.slice(-MOST_ROWS).map((event) => [event, rows.get(event) ?? row(event)]))
     list.replaceChildren(...rows.values())
     if (atEnd) list.scrollTop = list.scrollHeight
   })

@@ -2,7 +2,7 @@
 import { call } from '../api.js'
 import { button, element, span } from '../dom.js'
 import { asOf, keyOf } from '../episodes.js'
-import { spaced } from '../format.js'
+import { shortName, spaced } from '../format.js'
 import { Camera } from '../map/camera.js'
 import { drawEpisodes, drawScale } from '../map/overlay.js'
 import { Tiles } from '../map/tiles.js'
@@ -22,11 +22,13 @@ export function map(root, session) {
   const follow = element('input', { type: 'checkbox' })
   const fit = button('Fit', () => camera.release())
   const readout = span('readout')
+  const noMap = span('faint')
   const following = element('label', { className: 'button' }, follow, 'Follow the run')
-  root.append(canvas, span('tools', seeds, following, fit), readout)
+  root.append(canvas, span('tools', seeds, following, fit, noMap), readout)
   const redraw = () => session.notify('map')
   const camera = new Camera(canvas, redraw)
   let tiles = null
+  let onShow = {}
   let hover = 0
 
   seeds.onchange = () => {
@@ -35,6 +37,7 @@ export function map(root, session) {
   }
   follow.onchange = () => {
     session.following = follow.checked
+    session.notify('seed')
   }
   canvas.addEventListener('pointermove', (event) => {
     const [x, z] = camera.toWorld(event.offsetX, event.offsetY).map(Math.floor)
@@ -53,13 +56,23 @@ export function map(root, session) {
   session.on(['seed'], () => {
     const { run, seed } = session
     follow.checked = session.following
-    const path = seed === null ? undefined : `api/${session.runPath}/map/${seed}`
-    if (tiles && path === tiles.path) return
-    tiles = path && new Tiles(path, redraw)
+    if (onShow.run === run && onShow.seed === seed) return
+    onShow = { run, seed }
+    tiles =
+      seed !== null && run.has_map ? new Tiles(`${session.runPath}/map/${seed}`, redraw) : null
+    noMap.textContent = tiles
+      ? ''
+      : `No map: ${run.has_map ? 'the seed is not known' : 'the episodes are in different worlds'}`
     const listed = new Set([...run.experiment.seeds.slice(0, MOST_SEEDS), seed])
     const option = (value) =>
       element('option', { value, selected: value === seed }, `Seed ${value ?? 'unknown'}`)
-    seeds.replaceChildren(...[...listed].map(option))
+    const unlisted = run.experiment.seeds.length - listed.size
+    const more = element(
+      'option',
+      { disabled: true },
+      `${unlisted} more: put &seed= in the address`,
+    )
+    seeds.replaceChildren(...[...listed].map(option), ...(unlisted > 0 ? [more] : []))
     camera.release()
   })
 
@@ -67,11 +80,11 @@ export function map(root, session) {
     const { shown, focus } = session
     const chosen = shown.filter((episode) => keyOf(episode) === focus)
     const context = camera.begin(chosen.length ? chosen : shown, leastBlocks(session.run))
-    if (!session.run) return
     tiles?.draw(context, camera)
     const looks = shown.map((episode) => ({
       ...asOf(episode, session.tick),
       colour: session.colourOf(episode.policy),
+      name: shortName(episode.policy, session.run.policies),
       chosen: chosen.includes(episode),
     }))
     drawEpisodes(context, camera, looks)

@@ -1,5 +1,6 @@
 // The list of runs, with their progress.
 import { bar, element, empty, fill, span, title } from '../dom.js'
+import { shortName } from '../format.js'
 
 export function runs(root, session) {
   const list = element('nav', { className: 'scroll' })
@@ -24,7 +25,7 @@ export function runs(root, session) {
             'grow',
             run.simulated && 'simulated ',
             `${run.task.split('/').at(-1)}: `,
-            run.policies.join(', '),
+            run.policies.map((policy) => shortName(policy, run.policies)).join(', '),
           ),
           `${run.finished}/${run.episodes}`,
         ),

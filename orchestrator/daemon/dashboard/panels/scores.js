@@ -6,6 +6,7 @@ import {
   formatScore,
   gameTime,
   percent,
+  shortName,
   spaced,
   TICKS_PER_S,
 } from '../format.js'
@@ -64,8 +65,11 @@ export function scores(root, session) {
         swatch(colour),
         element(
           'span',
-          { className: 'grow name', title: formatParameters(score.parameters) },
-          score.label,
+          { className: 'grow name', title: `${score.label} ${formatParameters(score.parameters)}` },
+          shortName(
+            score.label,
+            session.report.policies.map(({ label }) => label),
+          ),
         ),
         span('faint', facts.filter(Boolean).join(' · ')),
         element(
@@ -96,6 +100,15 @@ export function scores(root, session) {
     if (rows.length && !higher_is_better) rows.push(empty('Lower is better.'))
     const flags = session.report?.runs[0].flags
     if (rows.length && flags) rows.push(empty(`Options: ${flags}`))
-    fill(list, rows.length ? rows : empty('Counting…'))
+    const { finished } = session.run
+    const behind = rows.length > 0 && session.report.finished !== finished
+    list.classList.toggle('behind', behind && session.run.state !== 'running')
+    const counted =
+      behind && empty(`From ${session.report.finished} of ${finished} results; counting…`)
+    fill(
+      list,
+      counted,
+      rows.length ? rows : empty(session.report ? 'No results yet.' : 'Counting…'),
+    )
   })
 }

@@ -8,7 +8,7 @@ from orchestrator.tasks.missions.handlers.snapshot import Snapshot
 from orchestrator.tasks.missions.reading.cells import BlockPos, volume
 from orchestrator.wire.raw_control import BlockRegion
 
-MAX_WATCHED_CELLS = 20_000
+MAX_WATCHED_CELLS = 25_000
 
 
 class Decorator:
