@@ -29,8 +29,8 @@ from policies.skills.primitives import Cell
 from policies.skills.skill import Result, perform
 
 CORNER = {"x": 4, "y": 64, "z": 4}
-_GEAR = Counter(dirt=128, diamond_shovel=1, diamond_pickaxe=1)
-_AIRS = {"cave_air": "air", "void_air": "air"}
+_GEAR = Counter(dirt=512, diamond_shovel=1, diamond_pickaxe=1)
+_SAME_AS = {"cave_air": "air", "void_air": "air", "short_grass": "grass"}
 
 
 class Outcome(NamedTuple):
@@ -52,7 +52,7 @@ async def unequal_states(crew: Crew, grid: Grid, low: Cell) -> Counter[str]:
         (name, has), (wanted, values) = parse_state(there), parse_state(grid.states[index])
         off = {key: has[key] for key, value in values.items() if has.get(key, value) != value}
         if index != UNSAVED and wanted not in MARKERS:
-            if name != (RENAMED | _AIRS).get(wanted, wanted):
+            if name != (RENAMED | _SAME_AS).get(wanted, wanted):
                 unequal[f"{name} | {wanted}"] += count
             elif off:
                 unequal[f"{name} {off} | { ({key: values[key] for key in off}) }"] += count

@@ -46,10 +46,10 @@ class AgentWorld:
     def is_saved(self) -> bool:
         return (self.folder / SAVE_FOLDER).exists()
 
-    async def open(self) -> None:
+    async def open(self, cause: str = "") -> None:
         """Open it with each of its bots as the save has it, or else new and empty."""
         options, fleet = self.options, self.fleet
-        if self.members and not self.is_saved:
+        if self.members and options.can.makes_worlds and not self.is_saved:
             raise UserError(f"a world on the {options.backend} backend is not saved")
         seats, save = len(options.names) or options.seats, None
         async with AsyncExitStack() as stack:
@@ -80,12 +80,20 @@ class AgentWorld:
             saved = save.state.players if save and save.state else []
             alive = {player.name for player in saved if player.health > 0}
             for member in self.members:
-                await member.enter(as_saved=self.crew.world.players[member.seat] in alive)
+                as_saved = self.crew.world.players[member.seat] in alive
+                await member.enter(as_saved=as_saved)
+                how = (
+                    "from its world's last save" if as_saved else "at its start, with only its kit"
+                )
+                member.news = f"{member.name} is back {how}, since {cause}"
             self.chat.obeyed, self.is_open, self._stack = options.players, True, stack.pop_all()
 
     async def close(self) -> None:
         """Stop its orders and save it, as far as its server still allows."""
         if self.is_open:
+            # An order that ends from now on must still fail if its work cannot be saved.
+            for member in self.members:
+                await member.stop()
             self.is_open, self._save = False, None
             self._store = dict(self.crew.overflow.store)
             await self._stack.aclose()

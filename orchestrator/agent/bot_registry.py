@@ -23,6 +23,7 @@ from orchestrator.base.errors import LostError, UserError
 from orchestrator.bots.crew import game_data_for
 from orchestrator.fleet import Fleet
 from orchestrator.inputs.model_options import AgentOptions
+from orchestrator.inputs.options import normalise_keys
 
 MAX_WORLDS = 16
 _REMOVED = "removed"
@@ -86,7 +87,10 @@ class BotRegistry:
         self, name: str, given: Mapping[str, Any], beside: str | None, folder: Path = Path()
     ) -> tuple[PersistentBot, str | None]:
         """Spawn a missing bot in the world of `beside`, or else in a new world, and say so."""
-        name, folders = checked_name(name), dict.fromkeys(given, folder)
+        name, given = checked_name(name), normalise_keys(given)
+        folders = dict.fromkeys(given, folder)
+        if name.lower() in (bot.name.lower() for bot in self.bots):
+            await self.ready(name)
         async with self._lock:
             known = name.lower() in (bot.name.lower() for bot in self.bots)
             if not known and beside is None:
@@ -105,12 +109,14 @@ class BotRegistry:
             world = self._world_of(other)
             if beside is not None and world is not self._world_of(self.named(beside)):
                 raise UserError(f"{other.name} is in another world than {beside}; remove it first")
+            if other.lost:
+                raise UserError(
+                    f"{other.name} is lost ({other.lost}); remove it and spawn it again"
+                )
             if given:
                 await self._apply(world, other.name, given, folders)
             if known:
                 return other, None
-            if other.lost:
-                raise UserError(f"{other.name} is lost ({other.lost}), so no bot can join it")
             bot = await world.add_bot(name)
             await world.keep()
             return bot, f"{name} is a new bot, in the world of {other.name}."
@@ -141,16 +147,17 @@ class BotRegistry:
         kept = {k: v for k, v in world.given.items() if not (new_server and k in MODEL_CHOICE)}
         stored = _stored(kept | dict(given), folders)
         asked, present = with_default_model(stored, self._model), world.options
-        for option in given.keys() - AgentOptions.model_fields.keys():
+        for option in given.keys() - set(MODEL_CHOICE):
             if getattr(asked, option) != getattr(present, option):
                 raise UserError(
                     f"{name}'s world was opened with another --{option.replace('_', '-')}"
                     "; leave that option out, or remove its bots first"
                 )
-        if given.keys() & MODEL_CHOICE:
+        if any(getattr(asked, option) != getattr(present, option) for option in MODEL_CHOICE):
             asked.endpoint()
-        if stored != world.given:
             world.given = stored
+            for bot in world.members:
+                bot.news = f"The bots of this world now use the model {asked.llm_model}."
             await world.keep()
 
     async def _open_world(self, name: str, given: dict[str, Any]) -> PersistentBot:
@@ -196,13 +203,10 @@ class BotRegistry:
             with suppress(LostError, UserError):
                 await world.close()
             try:
-                await world.open()
+                await world.open(cause)
             except (LostError, UserError) as error:
                 for bot in world.members:
                     bot.lost = str(error)
-            else:
-                for bot in world.members:
-                    bot.news = f"{bot.name} is back from its world's last save, since {cause}"
 
     def _look_after(self, world: AgentWorld) -> None:
         async def refresh() -> None:

@@ -49,6 +49,7 @@ class PersistentBot:
         self.news: str | None = None
         """What the user should know before the next order, such as that it is back from a save."""
         self._home, self._last_seen = home, record.last_seen
+        self._workstations = record.workstations
         self._interruptions = Interruptions()
         self._stack, self._lock = AsyncExitStack(), asyncio.Lock()
         self._order_task: asyncio.Task[None] | None = None
@@ -70,8 +71,13 @@ class PersistentBot:
         return bool(self._order_task and not self._order_task.done())
 
     def record(self) -> BotRecord:
-        seen = self._see()
-        return BotRecord(name=self.name, seat=self.seat, last_seen=seen, orders=list(self.orders))
+        return BotRecord(
+            name=self.name,
+            seat=self.seat,
+            last_seen=self._see(),
+            workstations=self._workstations,
+            orders=list(self.orders),
+        )
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -96,6 +102,7 @@ class PersistentBot:
         self.bot = await self._stack.enter_async_context(
             self._home.join(self.seat, as_saved=as_saved)
         )
+        self.bot.workstations = self._workstations
         self.eyes, self.lost = Eyes(self.bot.body.bot), None
 
     async def leave(self, why: str) -> None:
@@ -187,7 +194,8 @@ class PersistentBot:
         except (LostError, UserError) as error:
             order.end("", order.error or f"its work could not be saved: {error}")
         if order.commander:
-            home.chat.announce(f"{self.name}: {order.reply or 'Done.'}")
+            unchecked = " (unchecked)" * bool(order.ok and not order.verified)
+            home.chat.announce(f"{self.name}: {order.reply or 'Done.'}{unchecked}")
 
     async def _run_teleop(self, teleop: Teleop) -> None:
         # The next refresh finds a bot that is lost.

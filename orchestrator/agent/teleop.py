@@ -22,7 +22,8 @@ Key = Literal[
 
 
 class Keys(Message):
-    held: frozenset[Key]
+    held: frozenset[Key] | None
+    """None says only that the page is still open."""
 
 
 class Teleop:
@@ -30,12 +31,14 @@ class Teleop:
         self._bot = bot
         self._held: frozenset[Key] = frozenset()
         self._tapped: set[Key] = set()
-        self._pressed_at = time.monotonic()
+        self._heard_at = self._pressed_at = time.monotonic()
         self._released = False
 
     def press(self, keys: Keys) -> None:
-        self._held, self._pressed_at = keys.held, time.monotonic()
-        self._tapped |= keys.held
+        self._heard_at = time.monotonic()
+        if keys.held is not None:
+            self._held, self._pressed_at = keys.held, self._heard_at
+            self._tapped |= keys.held
 
     def release(self) -> None:
         self._released = True
@@ -49,8 +52,9 @@ class Teleop:
             await control.take_control(SensorOptions())
             while not self._released and self._bot.state.health > 0:
                 started = time.monotonic()
-                if (quiet_s := started - self._pressed_at) > ABANDONED_S:
+                if started - self._heard_at > ABANDONED_S:
                     break
+                quiet_s = started - self._pressed_at
                 keys = self._tapped | (self._held if quiet_s < KEYS_HOLD_S else set())
                 self._tapped = set()
                 await control.step(

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from orchestrator.base.stored_files import read_stored
 from policies.llm.order import Order
+from policies.skills.primitives import Cell
 
 FORMAT = 1
 WORLD_FILE = "world.json"
@@ -29,6 +30,7 @@ class BotRecord(BaseModel):
     seat: int
     """Which of the world's players it is."""
     last_seen: LastSeen = LastSeen()
+    workstations: dict[str, Cell] = {}
     orders: list[Order] = []
 
 

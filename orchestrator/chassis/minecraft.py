@@ -78,7 +78,7 @@ class MinecraftChassis(Chassis):
             # A lockstep world has stood still since the last look.
             if self._lockstep and self._control.sensed is self._observed:
                 return self._obs
-            return self._observe(0)
+            return self.finish_step(self._background.run(self._run_ticks(0)))
 
     def apply_action(self, action: Action) -> None:
         """Start the action on the next tick. It lasts until the next action, or for `quiet_s`."""
@@ -101,12 +101,20 @@ class MinecraftChassis(Chassis):
 
     def step(self, action: Action | None = None, ticks: int = 1) -> Obs:
         """Run so many ticks in lockstep, or wait for them in real time, and then observe."""
-        ticks = whole("ticks", ticks, 1, MAX_STEP_TICKS)
         with self._lock:
-            if action is not None:
-                hold_ticks = max(ticks, self._quiet_ticks) - 1
-                self._steer(InputPlan(inputs=[input_of(action)], hold_ticks=hold_ticks))
-            return self._observe(ticks)
+            return self.finish_step(self._background.run(self.begin_step(action, ticks)))
+
+    def begin_step(self, action: Action | None, ticks: int) -> Coroutine[Any, Any, Sensed]:
+        """The part of `step` that runs on the fleet's loop, for a caller that steps many at once."""
+        ticks = whole("ticks", ticks, 1, MAX_STEP_TICKS)
+        if action is not None:
+            hold_ticks = max(ticks, self._quiet_ticks) - 1
+            self._steer(InputPlan(inputs=[input_of(action)], hold_ticks=hold_ticks))
+        return self._run_ticks(ticks)
+
+    def finish_step(self, sensed: Sensed) -> Obs:
+        self._chat += sensed.chat
+        return self._render()
 
     def command(self, *commands: str) -> None:
         """Run console commands, such as `fill` or `give @a dirt`, and wait for their effects."""
@@ -180,11 +188,10 @@ class MinecraftChassis(Chassis):
         if self._observed.health <= 0 and self._control.sensed.health <= 0:
             self._sense(self._control.respawn())
 
-    def _observe(self, ticks: int) -> Obs:
+    def _run_ticks(self, ticks: int) -> Coroutine[Any, Any, Sensed]:
         self._respawn_if_dead()
         plan, self._pending = self._pending, None
-        self._sense(self._control.step(ticks, plan))
-        return self._render()
+        return self._control.step(ticks, plan)
 
     def _sense(self, call: Coroutine[Any, Any, Sensed]) -> None:
         with self._lock:

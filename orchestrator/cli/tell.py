@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps(record))
     elif record["ok"]:
-        if record["tasks"] and not record["verified"]:
+        if not record["verified"]:
             print("The model set no check, so this is its own word:", file=sys.stderr)
         print(printable(record["reply"] or "Done."))
         print(f"Inventory: {format_counts(record['inventory']) or 'empty'}")

@@ -54,7 +54,7 @@ async def open_daemon(
         app = build_app(service, access, queue)
         service.registry = registry = BotRegistry(fleet, state / "bots", settings)
         async with aclosing(registry), serving(app, settings.host, link.port) as address:
-            _write_address(state, address, access.token, link.key)
+            _write_address(state, address, access.token, link)
             queue.advance()
             try:
                 yield service, address, access
@@ -86,12 +86,12 @@ def _daemon_lock(state: Path) -> Iterator[None]:
 
 def _link_for(settings: DaemonSettings, last: Link) -> Link:
     """The last link if its port is free. Whoever holds that port may have been sent its key."""
-    if settings.port in (0, last.port):
+    if settings.port in (0, last.port) and settings.host == last.host:
         with suppress(OSError, UnicodeError):
             family, *_ = socket.getaddrinfo(settings.host, last.port)[0]
             socket.create_server((settings.host, last.port), family=family).close()
             return last
-    return Link(port=settings.port)
+    return Link(host=settings.host, port=settings.port)
 
 
 def _runs_folder(runs: Path) -> Path:
@@ -102,13 +102,13 @@ def _runs_folder(runs: Path) -> Path:
     return runs.resolve()
 
 
-def _write_address(state: Path, address: Address, token: str, key: str) -> None:
+def _write_address(state: Path, address: Address, token: str, link: Link) -> None:
     """The secrets go into files that are created private, and never into the environment."""
     fields = {"format": files.FORMAT, "pid": os.getpid(), "url": address.url, **address._asdict()}
     try:
         (state / LINK_FILE).unlink(missing_ok=True)
-        link = Link(port=address.port, key=key).model_dump_json()
-        for name, secret in ((files.TOKEN, token), (LINK_FILE, link)):
+        kept = link.model_copy(update={"port": address.port}).model_dump_json()
+        for name, secret in ((files.TOKEN, token), (LINK_FILE, kept)):
             descriptor = os.open(state / name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
             with os.fdopen(descriptor, "w") as file:
                 file.write(secret)

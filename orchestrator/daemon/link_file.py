@@ -14,6 +14,7 @@ LINK_FILE = "link.json"
 
 class Link(BaseModel):
     format: int = 1
+    host: str = ""
     port: int = Field(0, ge=0, le=65_535)
     key: str = Field(default_factory=lambda: secrets.token_hex(16), pattern="^[0-9a-f]{32}$")
 

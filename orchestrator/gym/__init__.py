@@ -10,4 +10,8 @@ gymnasium.register(
 )
 gymnasium.register("BiomeFleet/Task-v0", entry_point="orchestrator.gym.task:TaskEnv")
 gymnasium.register("BiomeFleet/Mission-v0", entry_point="orchestrator.gym.mission:MissionEnv")
-gymnasium.register("BiomeFleet/Pixels-v0", entry_point="orchestrator.gym.pixels:PixelEnv")
+gymnasium.register(
+    "BiomeFleet/Pixels-v0",
+    entry_point="orchestrator.gym.pixels:PixelEnv",
+    vector_entry_point="orchestrator.gym.pixel_vector:PixelVectorEnv",
+)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from orchestrator.base.errors import LostError, UserError
 from orchestrator.bots.raw_control import MAX_STEP_TICKS
 from orchestrator.chassis import Action, MinecraftChassis, Obs
-from orchestrator.gym.env_episode import Info, reset_options
+from orchestrator.gym.env_episode import Info, StepResult, reset_options
 from orchestrator.inputs.arguments import numbers, whole
 from orchestrator.inputs.backend_table import capabilities_of
 from orchestrator.inputs.seeds import expand_seeds
@@ -50,7 +50,7 @@ class PixelEnv(gymnasium.Env[Picture, NDArray[np.float32]]):
             )
         if "seed" in options:
             raise UserError("give seeds for the worlds, and reset(seed=) for the choice among them")
-        self._ticks = whole("ticks_per_step", ticks_per_step, 1, MAX_STEP_TICKS)
+        self.ticks = whole("ticks_per_step", ticks_per_step, 1, MAX_STEP_TICKS)
         self._budget_ticks = math.ceil(budget_s * TICKS_PER_S)
         backend = options.get("backend", "external" if "server" in options else "embedded")
         can = capabilities_of(backend)
@@ -61,10 +61,10 @@ class PixelEnv(gymnasium.Env[Picture, NDArray[np.float32]]):
         self._options: Info = defaults | options | {"width": width, "height": height}
         self.chassis: MinecraftChassis | None = None
         self.render_mode = render_mode
-        self.metadata = self.metadata | {"render_fps": TICKS_PER_S / self._ticks}
+        self.metadata = self.metadata | {"render_fps": TICKS_PER_S / self.ticks}
         self.observation_space = spaces.Box(0, 255, (height, width, 3), np.uint8)
         self.action_space = spaces.Box(-1, 1, (len(CONTROLS),), np.float32)
-        self._over = True
+        self.over = True
 
     def reset(
         self, *, seed: int | None = None, options: Info | None = None
@@ -81,29 +81,37 @@ class PixelEnv(gymnasium.Env[Picture, NDArray[np.float32]]):
         self._first_tick = obs.metadata["tick"]
         self._biomes: set[str] = set()
         self._chunks: set[tuple[int, int]] = set()
-        self._over = False
+        self.over = False
         self._visit(obs)
         return obs.camera, self._info()
 
-    def step(self, action: NDArray[np.float32]) -> tuple[Picture, float, bool, bool, Info]:
-        if self._over or not self.chassis:
+    def step(self, action: NDArray[np.float32]) -> StepResult:
+        chassis, moves = self.read_action(action)
+        try:
+            return self.outcome(chassis.step(moves, self.ticks))
+        except LostError as error:
+            return self.outcome(error)
+
+    def read_action(self, action: NDArray[np.float32]) -> tuple[MinecraftChassis, Action]:
+        if self.over or not self.chassis:
             raise RuntimeError("the episode is over; call reset()")
         values = numbers("an action", action, (len(CONTROLS),))
         right, back, turn, tilt, grasp, *buttons = (min(max(each, -1), 1) for each in values)
         yaw, pitch = self._obs.joint_states[2:4].tolist()
         look = yaw + MAX_TURN_RADIANS * turn, pitch + MAX_TURN_RADIANS * tilt
         pressed = dict(zip(CONTROLS[-len(buttons) :], buttons, strict=True))
-        try:
-            obs = self.chassis.step(Action((right, back), look, grasp, pressed), self._ticks)
-        except LostError as error:
+        return self.chassis, Action((right, back), look, grasp, pressed)
+
+    def outcome(self, obs: Obs | LostError) -> StepResult:
+        if isinstance(obs, LostError):
             # Hours of training should not end because one server did.
-            self._over = True
-            return self._obs.camera.copy(), 0.0, False, True, self._info() | {"error": str(error)}
+            self.over = True
+            return self._obs.camera.copy(), 0.0, False, True, self._info() | {"error": str(obs)}
         reward = self._visit(obs)
         info = self._info()
         died = bool(obs.joint_states[4] <= 0)
         timed_out = not died and info["tick"] >= self._budget_ticks
-        self._over = died or timed_out
+        self.over = died or timed_out
         return obs.camera, reward, died, timed_out, info
 
     def render(self) -> Any:

@@ -1,9 +1,10 @@
-"""Many `Explore-v0` episodes that step at once, on one fleet."""
+"""What vector environments share, and many `Explore-v0` episodes that step at once."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from gymnasium import Space
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space, concatenate, create_empty_array
 
@@ -15,7 +16,29 @@ from orchestrator.inputs.arguments import whole
 MAX_ENVS = 4_096
 
 
-class ExploreVectorEnv(VectorEnv[Any, Any, Any]):
+class BatchingVectorEnv(VectorEnv[Any, Any, Any]):
+    def _set_spaces(self, num_envs: int, observations: Space[Any], actions: Space[Any]) -> None:
+        self.num_envs = whole("num_envs", num_envs, 1, MAX_ENVS)
+        self.single_observation_space, self.single_action_space = observations, actions
+        self.observation_space = batch_space(observations, num_envs)
+        self.action_space = batch_space(actions, num_envs)
+
+    def _check_count(self, actions: Any) -> None:
+        if len(actions) != self.num_envs:
+            raise ValueError(f"give {self.num_envs} actions, one for each bot, not {len(actions)}")
+
+    def _batch(self, steps: Sequence[StepResult]) -> tuple[Any, Any, Any, Any, Info]:
+        observations, rewards, terminated, truncated, each_info = zip(*steps, strict=True)
+        infos: Info = {}
+        for slot, info in enumerate(each_info):
+            infos = self._add_info(infos, info, slot)
+        space = self.single_observation_space
+        empty: Any = create_empty_array(space, self.num_envs)
+        batch = concatenate(space, observations, empty)
+        return batch, np.array(rewards), np.array(terminated), np.array(truncated), infos
+
+
+class ExploreVectorEnv(BatchingVectorEnv):
     metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
     def __init__(
@@ -27,12 +50,8 @@ class ExploreVectorEnv(VectorEnv[Any, Any, Any]):
     ) -> None:
         self._core = EnvCore(observation, render_mode, options)
         self._playing: list[EnvEpisode] = []
-        self.num_envs = whole("num_envs", num_envs, 1, MAX_ENVS)
         self.render_mode = render_mode
-        self.single_observation_space = self._core.observation_space()
-        self.single_action_space = self._core.action_space()
-        self.observation_space = batch_space(self.single_observation_space, num_envs)
-        self.action_space = batch_space(self.single_action_space, num_envs)
+        self._set_spaces(num_envs, self._core.observation_space(), self._core.action_space())
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
         if seed is not None or not self._playing:
@@ -44,8 +63,7 @@ class ExploreVectorEnv(VectorEnv[Any, Any, Any]):
         return observations, infos
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Info]:
-        if len(actions) != self.num_envs:
-            raise ValueError(f"give {self.num_envs} actions, one for each bot, not {len(actions)}")
+        self._check_count(actions)
         ended = [slot for slot, each in enumerate(self._playing) if each.over]
         pairs = zip(self._playing, actions, strict=True)
         self._core.hop({each: action for each, action in pairs if not each.over})
@@ -61,13 +79,3 @@ class ExploreVectorEnv(VectorEnv[Any, Any, Any]):
 
     def _begin(self, slot: int, options: Info | None) -> EnvEpisode:
         return self._core.begin(slot, self._rngs[slot], options)[0]
-
-    def _batch(self, steps: Sequence[StepResult]) -> tuple[Any, Any, Any, Any, Info]:
-        observations, rewards, terminated, truncated, each_info = zip(*steps, strict=True)
-        infos: Info = {}
-        for slot, info in enumerate(each_info):
-            infos = self._add_info(infos, info, slot)
-        space = self.single_observation_space
-        empty: Any = create_empty_array(space, self.num_envs)
-        batch = concatenate(space, observations, empty)
-        return batch, np.array(rewards), np.array(terminated), np.array(truncated), infos

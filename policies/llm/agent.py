@@ -102,6 +102,8 @@ class _Conversation:
             feedback.append(text)
             if any(each.state == "stopped" and each.action in _RUNS_SCRIPT for each in records):
                 feedback.append(prompts.AFTER_A_SCRIPT)
+            if self._order.subgoals and len(self._order.remarks) > self._remarks_read:
+                feedback.append(prompts.MAY_DROP_CHECKS)
 
     async def run_round(self) -> Outcome | None:
         order, messages = self._order, await self._messages()
@@ -112,12 +114,9 @@ class _Conversation:
             "plan", messages, decision_schema(self._actions, self._names), read
         )
         order.reasoning, order.plan = decision.plan.reasoning, decision.plan.plan
+        # Only the user's change of mind frees the model from its checks.
+        may_drop, self._remarks_read = len(order.remarks) > self._remarks_read, len(order.remarks)
         if decision.subgoals is not None:
-            # Only the user's change of mind frees the model from its checks.
-            may_drop, self._remarks_read = (
-                len(order.remarks) > self._remarks_read,
-                len(order.remarks),
-            )
             order.subgoals = revise_subgoals(order.subgoals, decision.subgoals, may_drop=may_drop)
         await update_subgoals(order.subgoals, self._team)
         records = [self._record_of(step) for step in decision.plan.steps]
@@ -208,9 +207,12 @@ class _Conversation:
                 f"The world shows that these are not reached: {unmet}. Go on, or give up."
             )
             return None
-        last = next((records for _, records, _ in reversed(self._rounds) if records), [])
-        actions = [each for each in order.tasks if each.action != "say" and each.state != "skipped"]
-        faults = [f"{s} failed: {s.outcome}" for s in (*actions[-1:], *last) if s.state == "failed"]
+        last: list[StepRecord] = []
+        for _, records, _ in reversed(self._rounds):
+            last += records
+            if any(each.action != "say" and each.state != "skipped" for each in records):
+                break
+        faults = [f"{each} failed: {each.outcome}" for each in last if each.state == "failed"]
         faults += [f"not reached: {unmet}"] * bool(unmet)
         faults += ["the model gave up"] * decision.gave_up
         return (decision.reply, faults[0] if faults else None)

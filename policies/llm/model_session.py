@@ -52,7 +52,7 @@ class ModelSession:
             call, tokens_left = self._begin(purpose, messages)
             try:
                 text, _, cut_off_at = await self._complete(call, messages, schema, tokens_left)
-                if cut_off_at and not schema:  # Half a script may still be valid code.
+                if cut_off_at:  # A draft or half a script may still be valid.
                     raise ReplyError(_CUT_OFF)
                 return read(text), text
             except ReplyError as error:

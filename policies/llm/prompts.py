@@ -25,9 +25,10 @@ Actions (? marks an optional parameter):
 {actions}
 
 {scripts}\
-Show success with "subgoals": [{{"goal": TEXT, "check"?: CHECK, "parent"?: AN EARLIER GOAL}}]. \
-Send the list again only to revise it. The order fails unless every CHECK comes true, and none can \
-be taken back: {{"item", "count"}} (carried; log and planks mean any wood), {{"wearing"}}, \
+To have success checked, add "subgoals": [{{"goal": TEXT, "check"?: CHECK, \
+"parent"?: AN EARLIER GOAL}}]. Send the list again only to revise it. The order fails unless each \
+CHECK comes true at some time, and none can be taken back: \
+{{"item", "count"}} (carried; log and planks mean any wood), {{"wearing"}}, \
 {{"slept": true}}, {{"killed", "count"}}, {{"biome"}}, {{"no_mob"}}, \
 {{"x", "z"}} (the bot is there) or {{"block", "x", "y", "z"}}.
 
@@ -38,6 +39,7 @@ You lead {names}. A task with "bot": NAME goes to that one, and different bots' 
 A give waits until both bots have done their earlier tasks. A task with no "bot" goes to each.
 """
 
+MAY_DROP_CHECKS = "If the goal has changed, give new subgoals or an empty list in this answer."
 AFTER_A_SCRIPT = (
     "If that is a fault of the script, have it repaired: run_script with its fault, or for one not "
     "yet saved, write_script again. If it is a new wish, leave the script alone."

@@ -162,7 +162,7 @@ class GetState(Skill):
 
 
 class BlockAt(_AtCell):
-    """Returns the block's name, or null if it is out of sight."""
+    """Returns the block's name, or null if it is too far off to be loaded."""
 
     action = "block_at"
 

@@ -3,11 +3,13 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationInfo, field_validator
 
 from policies.settings import TICKS_PER_S
 from policies.skills.checks import NEAR_BLOCKS, Check, mob_names, split_state
+from policies.skills.context import HaltedError
 from policies.skills.fighting import SEARCH_BLOCKS
 from policies.skills.game_data import GameData
 from policies.skills.protocol import Bot, State
@@ -27,7 +29,7 @@ class Subgoal(BaseModel):
     _since: Sequence[State] = PrivateAttr(())
     """The bots' states when the subgoal was set, from which its kills and its time count."""
     _stays: bool = PrivateAttr(True)
-    """Once reached it stays so, unless it is a place where a bot stood when it was set."""
+    """Once reached it stays so, unless it held when it was set and is about no item."""
 
     @field_validator("check")
     @classmethod
@@ -61,7 +63,7 @@ async def update_subgoals(subgoals: list[Subgoal], team: Sequence[Bot]) -> None:
             is_new = not subgoal._since
             subgoal._since = subgoal._since or [bot.state for bot in team]
             subgoal.done = await _holds(check, team, subgoal._since)
-            if is_new and subgoal.done and check.x is not None and not check.block:
+            if is_new and subgoal.done and not check.item:
                 subgoal._stays = False
         elif children and not check:
             subgoal.done = all(children)
@@ -76,7 +78,11 @@ async def _holds(check: Check, team: Sequence[Bot], since: Sequence[State]) -> b
     killed = sum(kills[mob] for mob in mob_names(check.killed, game))
     if (check.item and carried < check.count) or (check.killed and killed < check.count):
         return False
-    return any([await _holds_for(check, bot, then) for bot, then in pairs])
+    for bot, then in pairs:
+        with suppress(HaltedError):
+            if await _holds_for(check, bot, then):
+                return True
+    return False
 
 
 async def _holds_for(check: Check, bot: Bot, since: State) -> bool:

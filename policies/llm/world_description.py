@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from policies.llm.sight import SIGHT_BLOCKS, blocks_in_sight
+from policies.skills.context import HaltedError
 from policies.skills.game_data import format_counts
 from policies.skills.protocol import Bot, State
 
@@ -15,11 +16,10 @@ _SUNRISE_HOUR = 6
 
 async def describe(team: Sequence[Bot]) -> str:
     """Each bot's state, and what the first one sees."""
-    states = [await bot.observe() for bot in team]
-    bot, state = team[0], states[0]
+    bot, state = team[0], await team[0].observe()
     lines = [_describe_state(state)]
     if len(team) > 1:
-        lines = [f"{b.name}: {_describe_state(s)}" for b, s in zip(team, states, strict=True)]
+        lines = [f"{each.name}: {await _describe_member(each)}" for each in team]
     if bot.store:
         lines.append(f"In store, for building: {format_counts(bot.store)}")
     blocks = [f"{name} x{count} at {_coords(at)}" for name, count, at in await blocks_in_sight(bot)]
@@ -37,6 +37,13 @@ async def describe(team: Sequence[Bot]) -> str:
             f"Entities within {SIGHT_BLOCKS}: {_joined(entities, _MAX_ENTITIES)}",
         )
     )
+
+
+async def _describe_member(bot: Bot) -> str:
+    try:
+        return _describe_state(await bot.observe())
+    except HaltedError as error:
+        return f"lost ({error})"
 
 
 def _describe_state(state: State) -> str:

@@ -128,7 +128,7 @@ export class Session {
     const listed = this.runs.find(({ id }) => id === run.id && id === this.#asked)
     const status = listed?.created === run.created ? listed : await this.#statusOf(this.#asked)
     if (!status || run !== this.run) return
-    if (status.created !== run.created) return this.#open(run.id)
+    if (status.created !== run.created) return this.#open(this.#asked)
     Object.assign(run, status)
     this.notify('run', 'scores')
     await this.#readLogs()

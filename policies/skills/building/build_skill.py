@@ -29,7 +29,7 @@ _SECONDS_PER_BLOCK = {False: 2, True: 12}
 
 class Build(Skill):
     """Build a structure on the nearest free ground, with all the bots sharing the work. It lists
-    missing materials and stops, unless gather is true."""
+    missing materials and stops, unless gather is true. A house is 9x8x9, with floor and door."""
 
     action = "build"
     for_team = True

@@ -89,6 +89,8 @@ async def gather(
         async def fetch(ctx: SkillContext, short: Counter[str] = short) -> None:
             turn = [each.bot for each in team].index(ctx.bot)
             for item, count in short.items():
-                await obtain(ctx, item, ctx.count(item) + len(range(turn, count, len(team))))
+                # The way back from a quarry uses some of these up.
+                more = _MIN_DIRT * (item in USUAL_SCAFFOLDING)
+                await obtain(ctx, item, ctx.count(item) + more + len(range(turn, count, len(team))))
 
         await run_together(team, fetch)

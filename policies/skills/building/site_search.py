@@ -26,6 +26,7 @@ _STRIDE_BLOCKS = 4
 _SHIFT_BLOCKS = 32
 _RELIEF_BLOCKS = 8
 _PLACES_TRIED = 8
+_SURVEYED_PLACES = 45
 # Ticks that are lost to a gap in the ground, a deeper one, water, and getting to a block to dig.
 _GAP_TICKS = 2
 _DROP_TICKS = 20
@@ -40,7 +41,7 @@ async def find_site(bot: Bot, palette: BlockPalette, size: Cell, bots: int) -> C
     surface, mostly on dry ground, and holds nothing that a player has built."""
     width, height, depth = size
     tried: list[Cell] = []
-    async for x, y, z in _dry_places(bot, palette):
+    async for x, y, z in _out_of_pits(_dry_places(bot, palette)):
         if any(math.hypot(x - other[0], z - other[2]) < _SHIFT_BLOCKS for other in tried):
             continue
         low = x - width // 2 - _SHIFT_BLOCKS, y - _RELIEF_BLOCKS, z - depth // 2 - _SHIFT_BLOCKS
@@ -60,6 +61,17 @@ async def find_site(bot: Bot, palette: BlockPalette, size: Cell, bots: int) -> C
         f"found no free, dry ground for {width}×{depth} blocks within {SEARCH_BLOCKS} blocks; "
         "go elsewhere, or give x, y and z"
     )
+
+
+async def _out_of_pits(places: AsyncIterator[Cell]) -> AsyncIterator[Cell]:
+    """The floor of a ravine or a quarry has the sky above it too."""
+    first = [place for _ in range(_SURVEYED_PLACES) if (place := await anext(places, None))]
+    lowest = np.median([y for _, y, _ in first] or [0]) - _RELIEF_BLOCKS
+    for place in first:
+        if place[1] >= lowest:
+            yield place
+    async for place in places:
+        yield place
 
 
 async def _dry_places(bot: Bot, palette: BlockPalette) -> AsyncIterator[Cell]:

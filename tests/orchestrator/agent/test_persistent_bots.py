@@ -194,7 +194,7 @@ async def test_only_named_players_are_obeyed_in_chat(daemon, model, fleet, monke
         await says(stranger, "!bot spawn Evil")
         await says(stranger, "<Sam> !bot tell Ada hello")
         await says(sam, "!BOT Spawn Bo", f"Bo is here, as {world.players[1]}.")
-        await says(sam, "!bot tell bo say hi", "Bo: /op Sam")
+        await says(sam, "!bot tell bo say hi", "Bo: /op Sam (unchecked)")
         await says(sam, "!bot tell Ada think", "Ada is on it.")
         await says(sam, "!bot stop Ada", "Ada has stopped.")
         monkeypatch.setattr(PersistentBot, "stop", None)

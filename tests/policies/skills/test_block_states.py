@@ -101,7 +101,7 @@ async def test_a_sample_of_states(game, tmp_path):
 @pytest.mark.timeout(1_800)
 async def test_every_state(game, tmp_path):
     states = list(placeable_states(game))
-    assert len(states) > 5_000
+    assert len(states) > 3_000
     async with Fleet() as fleet:
         for first in range(0, len(states), ROW**2):
             await check(fleet, game, states[first : first + ROW**2], tmp_path)

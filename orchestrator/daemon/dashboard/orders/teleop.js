@@ -33,9 +33,9 @@ export function teleop(root, store) {
   let sentAt = 0
   let sent = Promise.resolve()
   /** In order, or a key's release could overtake its press. */
-  const send = () => {
+  const send = (keys = [...held]) => {
     sentAt = Date.now()
-    const [body, name] = [{ held: [...held] }, steered]
+    const [body, name] = [{ held: keys }, steered]
     sent = sent.then(() => name && store.post('/keys', body, name)).catch(() => {})
     return sent
   }
@@ -72,9 +72,9 @@ export function teleop(root, store) {
       canvas.getContext('2d').drawImage(picture, 0, 0, canvas.width, canvas.height)
   }
   async function repeat() {
-    // Only the window that is in use speaks for the keys, so a second one releases none.
-    const idleLong = document.hasFocus() && Date.now() - sentAt > KEEP_ALIVE_MS
-    if (steered && (held.size || idleLong)) send()
+    // A window with no key down says nothing of the keys, so a second one releases none.
+    if (steered && held.size) send()
+    else if (steered && Date.now() - sentAt > KEEP_ALIVE_MS) send(null)
     // The store's own poll reports a daemon that is not answering.
     if (watched && !document.hidden) await draw(watched).catch(() => {})
     setTimeout(repeat, steered ? STEERING_MS : WATCHING_MS)
