@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from biome.camera.block_models import AIR, FIRST_BLOCK, NO_ID, WATER, BlockModels
+from biome.camera.lighting import MAX_LAMPS, Lighting
 from biome.columns import MIN_Y, Batch
 from biome.kernels import inner, kernel
 from biome.terrain.sections import HEIGHT, decode_blocks
@@ -21,6 +22,7 @@ MAX_VIEW_CHUNKS = 16
 # Such an id adds log2 of its box's width, plus 8 × log2 of its height. The later of these wins.
 _CLEAR_BOXES = np.array([(0, 0), (1, 0), (2, 0), (3, 0), (2, 2), (4, 0), (3, 2), (4, 2), (4, 4)])
 _EMPTY_SECTION = AIR + 4 + 8 * 4
+_NO_LAMPS = np.empty((0, 3), np.int64)
 
 Blocks = NDArray[np.uint16]
 
@@ -64,6 +66,18 @@ def _translate(blocks: Blocks, ids: Blocks, first: int) -> int:
     return len(blocks)
 
 
+@kernel
+def _find_roofs(
+    blocks: Blocks, layers: int, models: NDArray[np.void], roofs: NDArray[np.int16]
+) -> None:
+    for z in range(roofs.shape[0]):
+        for x in range(roofs.shape[1]):
+            y = layers
+            while y and not models[blocks[y - 1, z, x]]["is_roof"]:
+                y -= 1
+            roofs[z, x] = y
+
+
 class BlockBox:
     """The chunks within `view_chunks` of a centre. One that is not loaded looks like air.
 
@@ -82,6 +96,8 @@ class BlockBox:
         shape = HEIGHT + 1, self.side_blocks, self.side_blocks
         self.blocks: Blocks = np.full(shape, _EMPTY_SECTION, np.uint16)
         """Indexed [y - MIN_Y, z mod side, x mod side]."""
+        self._roofs = np.zeros(shape[1:], np.int16)
+        self._lamps: set[tuple[int, int, int]] = set()
         self._centre = 0, 0
         self._layers: dict[tuple[int, int], int] = {}
 
@@ -89,6 +105,15 @@ class BlockBox:
     def layers(self) -> int:
         """How many layers from the bottom hold every block."""
         return max(self._layers.values(), default=0)
+
+    def lighting(self, x: float, y: float, z: float) -> Lighting:
+        """For an eye at this point, whose x and z a ray counts from the box's second side on."""
+        if not self._lamps:
+            return self._roofs, _NO_LAMPS
+        lamps, side = np.array(sorted(self._lamps)), self.side_blocks
+        nearest = np.abs(lamps - (x, y, z)).sum(axis=1).argsort(kind="stable")[:MAX_LAMPS]
+        origin = int(x // side - 1) * side, MIN_Y, int(z // side - 1) * side
+        return self._roofs, lamps[nearest] - origin
 
     def reach_blocks(self, x: float, z: float) -> float:
         """How far the box goes on every side of a point, up to the view distance."""
@@ -126,19 +151,41 @@ class BlockBox:
             blocks[layers + -layers % 16 :] = _EMPTY_SECTION
             self._column(column.chunk_x, column.chunk_z)[:] = blocks
             self._layers[column.chunk_x, column.chunk_z] = layers
+            self._light_column(column.chunk_x, column.chunk_z)
+            self._drop_lamps(column.chunk_x, column.chunk_z)
+            is_lamp = self.models.table["is_lamp"]
+            if is_lamp[ids[ids != NO_ID]].any():
+                west, north = 16 * column.chunk_x, 16 * column.chunk_z
+                found = np.argwhere(is_lamp[blocks[:layers]]).tolist()
+                self._lamps.update((west + x, MIN_Y + y, north + z) for y, z, x in found)
 
     def unload(self, chunk_x: int, chunk_z: int) -> None:
         if self._layers.pop((chunk_x, chunk_z), None) is not None:
             self._column(chunk_x, chunk_z)[:] = _EMPTY_SECTION
+            self._light_column(chunk_x, chunk_z)
+            self._drop_lamps(chunk_x, chunk_z)
 
     def set_block(self, x: int, y: int, z: int, state: str) -> None:
         """Change one block. One outside the loaded chunks is ignored."""
         chunk, layer = (x // 16, z // 16), y - MIN_Y
         if chunk in self._layers and 0 <= layer < HEIGHT:
+            block = self.models.id_of(state)
+            (self._lamps.add if self.models.table[block]["is_lamp"] else self._lamps.discard)(
+                (x, y, z)
+            )
             x, z = x % self.side_blocks, z % self.side_blocks
-            self.blocks[layer, z, x] = self.models.id_of(state)
+            self.blocks[layer, z, x] = block
             _mark_clear(self.blocks, x & -16, layer & -16, z & -16)
             self._layers[chunk] = max(self._layers[chunk], layer + 1)
+            self._light_column(*chunk)
+
+    def _light_column(self, chunk_x: int, chunk_z: int) -> None:
+        x, z = 16 * chunk_x % self.side_blocks, 16 * chunk_z % self.side_blocks
+        layers, roofs = self._layers.get((chunk_x, chunk_z), 0), self._roofs[z : z + 16, x : x + 16]
+        _find_roofs(self._column(chunk_x, chunk_z), layers, self.models.table, roofs)
+
+    def _drop_lamps(self, chunk_x: int, chunk_z: int) -> None:
+        self._lamps = {at for at in self._lamps if (at[0] // 16, at[2] // 16) != (chunk_x, chunk_z)}
 
     def _holds(self, chunk_x: int, chunk_z: int) -> bool:
         return (

@@ -17,6 +17,8 @@ _MODEL = np.dtype(
         ("wet", "?"),
         ("crossed", "?"),
         ("glows", "?"),
+        ("is_lamp", "?"),
+        ("is_roof", "?"),
         ("box_count", "u1"),
         ("kind", "u4"),
         ("boxes", "f4", (MOST_BOXES, 6)),
@@ -67,6 +69,8 @@ class BlockModels:
         model["glows"] = name.endswith(_GLOWING)
         model["kind"] = kind_of(name)
         boxes = [] if model["crossed"] else outline(name, properties)
+        model["is_lamp"] = model["glows"] and name != "lava"
+        model["is_roof"] = bool(boxes) and not name.endswith(("leaves", "glass", "ice", "water"))
         model["box_count"] = len(boxes)
         model["boxes"][: len(boxes)] = np.reshape(boxes, (-1, 6)) / 16
         model["texels"] = texels = draw_faces(name, properties)

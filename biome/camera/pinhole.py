@@ -13,6 +13,7 @@ from biome.camera.block_box import BlockBox
 from biome.camera.block_colours import Colour, family_colour
 from biome.camera.block_models import kind_of
 from biome.camera.frame import Frame, Matrix, Pose
+from biome.camera.mob_shapes import mob_shape
 from biome.camera.rays import BATCH_RAYS, ENTITY_BOX, Records, cast_blocks, cast_entities
 from biome.camera.shading import RAY, Viewport
 from biome.camera.sky import sky_at
@@ -27,7 +28,7 @@ _CORNERS = np.array(list(product((False, True), repeat=3)))
 
 
 class Entity(NamedTuple):
-    """An entity is drawn as its bounding box. The position is that of its feet."""
+    """The position is that of its feet. A mob is drawn facing the nearest compass point."""
 
     name: str
     x: float
@@ -35,6 +36,7 @@ class Entity(NamedTuple):
     z: float
     width: float = 0.6
     height: float = 1.8
+    yaw_degrees: float = 0
 
 
 @cache
@@ -104,9 +106,9 @@ class Camera:
         names = box.models.names
         if entities:
             boxes = _entity_boxes(entities, pose)
-            names.update(zip(boxes["kind"].tolist(), (e.name for e in entities), strict=True))
+            names.update((_entity_style(each.name)[1], each.name) for each in entities)
             cast_entities(images, self.width, view, boxes, self._pixel_bounds(boxes, axes))
-        scene = box.blocks, box.layers, _wrapped(side), box.models.table
+        scene = box.blocks, box.layers, _wrapped(side), box.models.table, box.lighting(*pose[:3])
         scratch = np.empty(BATCH_RAYS, RAY), np.empty((2, BATCH_RAYS + 1), np.uint32)
         cast_blocks(images, self.width, view, sky, *scene, *scratch)
         return Frame(rgb, depth, kinds, names, pose, time_of_day, model_view, self.projection)
@@ -123,13 +125,24 @@ class Camera:
 
 
 def _entity_boxes(entities: Sequence[Entity], pose: Pose) -> Records:
-    rows = []
+    rows = [np.empty(0, ENTITY_BOX)]
     for entity in entities:
-        name, x, y, z, width, height = entity
-        if not math.isfinite(x + y + z + width + height):
+        name, x, y, z, width, height, yaw = entity
+        if not math.isfinite(x + y + z + width + height + yaw):
             raise ValueError(f"cannot draw {entity}; give finite numbers")
-        x, y, z, half = x - pose.x, y - pose.y, z - pose.z, width / 2
-        rows.append(
-            ((x - half, y, z - half), (x + half, y + height, z + half), *_entity_style(name))
-        )
-    return np.array(rows, ENTITY_BOX)
+        x, y, z = x - pose.x, y - pose.y, z - pose.z
+        if max(abs(x), abs(z)) <= width / 2 and y <= 0 <= y + height:
+            continue
+        rows.append(parts := _parts(name, round(yaw / 90) % 4, width, height).copy())
+        parts["low"] += x, y, z
+        parts["high"] += x, y, z
+    return np.concatenate(rows)
+
+
+@lru_cache(1024)
+def _parts(name: str, quarter_turns: int, width: float, height: float) -> Records:
+    shape, (colour, kind) = mob_shape(name, quarter_turns), _entity_style(name)
+    parts, size = np.empty(len(shape), ENTITY_BOX), (width, height, width)
+    parts["low"], parts["high"] = shape[:, :3] * size, shape[:, 3:6] * size
+    parts["colour"], parts["kind"] = (shape[:, 6:] * colour).clip(0, 255), kind
+    return parts

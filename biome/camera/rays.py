@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from biome.camera.block_models import AIR, WATER
+from biome.camera.lighting import Lighting, light_at
 from biome.camera.shading import (
     FACE_LIGHT,
     MIN_THROUGH,
@@ -108,6 +109,7 @@ def cast_blocks(
     layers: int,
     wrapped: NDArray[np.uint32],
     models: Records,
+    lighting: Lighting,
     rays: Records,
     queues: NDArray[np.uint32],
 ) -> None:
@@ -149,7 +151,9 @@ def cast_blocks(
                 model = models[ray["block"]]
                 x, y, z = _block_at(ray, eye, ray["entry"])
                 submerged = model["wet"] and models[blocks[y + 1, wrapped[z], wrapped[x]]]["wet"]
-                shade_block(ray, model, water, view, x, y, z, submerged)
+                before = _block_at(ray, eye, ray["entry"] - 3 * _NUDGE)
+                light = light_at(lighting, wrapped, view.light, before[0], before[1], before[2])
+                shade_block(ray, model, water, view, (x, y, z), light, submerged)
                 active[np.uint32(active_count)] = number
                 active_count += (ray["through"] >= MIN_THROUGH) & (ray["t"] < ray["end"])
             count = active_count
@@ -162,8 +166,16 @@ def cast_blocks(
                 add_water(ray, water, view.light, ray["end"])
             if depths[pixel] * ray["far_share"] < 1:
                 entity = float(rgb[red]), float(rgb[green]), float(rgb[blue])
-                add_surface(ray, entity, view.light, 1.0, depths[pixel])
+                x, y, z = _block_at(ray, eye, depths[pixel])
+                light = light_at(lighting, wrapped, view.light, x, y, z)
+                add_surface(ray, entity, light, 1.0, depths[pixel])
                 record_hit(ray, kinds[pixel], depths[pixel])
+            if ray["hazy"] + ray["through"] >= MIN_THROUGH:
+                # The far end of a cave fades into the dark, and not into the sky.
+                x, y, z = _block_at(ray, eye, max(min(ray["end"], ray["depth"]) - 3 * _NUDGE, 0))
+                openness = light_at(lighting, wrapped, 1.0, x, y, z) if y > 0 else 1.0
+                ray["hazy"] *= openness
+                ray["through"] *= openness
             per_length = 1 / ray["length"]
             east, up = ray["dx"] * per_length, ray["dy"] * per_length
             near, behind = haze(sky, up), open_sky(sky, east, up)

@@ -151,19 +151,19 @@ def shade_block(
     model: Record,
     water: Record,
     view: Viewport,
-    x: int,
-    y: int,
-    z: int,
+    cell: tuple[int, int, int],
+    light: float,
     submerged: bool,
 ) -> None:
-    """Take the ray through the block at (x, y, z), which is `submerged` if water lies on it."""
+    """Take the ray through the block in a cell, which is `submerged` if water lies on it."""
+    x, y, z = cell
     eye = view.eye[0] - x, view.eye[1] - y, view.eye[2] - z
     if model["wet"] and ray["medium"] == AIR:
         _enter_water(ray, (1.0 if submerged else _WATER_LEVEL) - eye[1])
     t, face, row, column = _nearest_texel(ray, model, eye)
     surfacing = ray["medium"] == WATER and not model["wet"]
     if surfacing or t < ray["end"]:
-        add_water(ray, water, view.light, ray["entry"] if surfacing else t)
+        add_water(ray, water, light, ray["entry"] if surfacing else t)
     missed = t == ray["end"]
     if surfacing:
         ray["medium"], ray["end"] = AIR, ray["limit"]
@@ -177,7 +177,7 @@ def shade_block(
         means[face, 1] + detail * (texels[face, row, column, 1] - means[face, 1]),
         means[face, 2] + detail * (texels[face, row, column, 2] - means[face, 2]),
     )
-    light = view.light * (_PLANT_LIGHT if model["crossed"] else FACE_LIGHT[face])
+    light *= _PLANT_LIGHT if model["crossed"] else FACE_LIGHT[face]
     # Each block is a shade off its neighbours, or distant ground would be one flat colour.
     light *= 0.93 + 0.01 * (((x & 15) * 7919 ^ y * 4583 ^ (z & 15) * 6151) * 2654435761 >> 20 & 7)
     record_hit(ray, model["kind"], t)

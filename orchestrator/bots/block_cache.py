@@ -34,7 +34,9 @@ class BlockCache:
     def see(self, camera: Camera, sensed: Sensed) -> Frame:
         """The view from the eyes. `sensed` is the latest, since only the latest blocks are kept."""
         pose = Pose(sensed.x, sensed.eye_y, sensed.z, sensed.yaw, sensed.pitch)
-        entities = [Entity(e.kind, e.x, e.y, e.z, e.width, e.height) for e in sensed.entities]
+        entities = [
+            Entity(e.kind, e.x, e.y, e.z, e.width, e.height, e.yaw) for e in sensed.entities
+        ]
         self.catch_up()
         with self._lock:
             return camera.render(self._box, pose, entities, sensed.time_of_day, sensed.raining)

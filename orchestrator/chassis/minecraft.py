@@ -105,7 +105,7 @@ class MinecraftChassis(Chassis):
             return self.finish_step(self._background.run(self.begin_step(action, ticks)))
 
     def begin_step(self, action: Action | None, ticks: int) -> Coroutine[Any, Any, Sensed]:
-        """The part of `step` that runs on the fleet's loop, for a caller that steps many at once."""
+        """The part of `step` that runs on the fleet's loop, for a caller that steps many."""
         ticks = whole("ticks", ticks, 1, MAX_STEP_TICKS)
         if action is not None:
             hold_ticks = max(ticks, self._quiet_ticks) - 1

@@ -1,4 +1,4 @@
-"""Many `Pixels-v0` episodes, whose worlds tick while the pictures of the others are drawn."""
+"""Many `Pixels-v0` episodes: their worlds tick together, and threads draw their pictures."""
 
 import asyncio
 from collections.abc import Coroutine, Sequence
@@ -14,9 +14,6 @@ from orchestrator.gym.pixels import PixelEnv
 from orchestrator.gym.vector import BatchingVectorEnv
 from orchestrator.wire.raw_control import Sensed
 
-_GROUP_ENVS = 4
-"""So many worlds' calls are handed to the fleet's thread together."""
-
 
 class PixelVectorEnv(BatchingVectorEnv):
     def __init__(self, num_envs: int = 1, **options: Any) -> None:
@@ -26,6 +23,7 @@ class PixelVectorEnv(BatchingVectorEnv):
         self.metadata = first.metadata | {"autoreset_mode": AutoresetMode.NEXT_STEP}
         self.render_mode = first.render_mode
         self._background = Background()
+        self._threads = ThreadPoolExecutor(self._background.fleet.cores, "camera")
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
@@ -37,37 +35,32 @@ class PixelVectorEnv(BatchingVectorEnv):
             if isinstance(seed, Sequence)
             else [seed if seed is None else seed + n for n in slots]
         )
-        with ThreadPoolExecutor(_GROUP_ENVS) as threads:
-            begun = threads.map(lambda slot: self._begin(slot, seeds[slot], options), slots)
-            observations, *_, infos = self._batch(list(begun))
+        begun = self._threads.map(lambda slot: self._begin(slot, seeds[slot], options), slots)
+        observations, *_, infos = self._batch(list(begun))
         return observations, infos
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Info]:
         self._check_count(actions)
         playing = [slot for slot, env in enumerate(self.envs) if not env.over]
-        moves = {slot: self.envs[slot].read_action(actions[slot]) for slot in playing}
-        groups = [playing[at : at + _GROUP_ENVS] for at in range(0, len(playing), _GROUP_ENVS)]
-        ticks, steps, stepping = self.envs[0].ticks, {}, []
-        for group in groups:
-            calls = [
-                chassis.begin_step(action, ticks)
-                for chassis, action in map(moves.__getitem__, group)
-            ]
-            stepping.append(self._background.start(_together(calls)))
-        for group, answers in zip(groups, stepping, strict=True):
-            for slot, answer in zip(group, answers.result(), strict=True):
-                seen = (
-                    answer if isinstance(answer, LostError) else moves[slot][0].finish_step(answer)
-                )
-                steps[slot] = self.envs[slot].outcome(seen)
-        return self._batch(
-            [steps.get(n) or self._begin(n, None, None) for n in range(self.num_envs)]
-        )
+        moves = [self.envs[slot].read_action(actions[slot]) for slot in playing]
+        calls = [chassis.begin_step(action, self.envs[0].ticks) for chassis, action in moves]
+        answers = dict(zip(playing, self._background.run(_together(calls)), strict=True))
+
+        def finish(slot: int) -> StepResult:
+            env, answer = self.envs[slot], answers.get(slot)
+            if answer is None or not env.chassis:
+                return self._begin(slot, None, None)
+            return env.outcome(
+                answer if isinstance(answer, LostError) else env.chassis.finish_step(answer)
+            )
+
+        return self._batch(list(self._threads.map(finish, range(self.num_envs))))
 
     def render(self) -> tuple[Any, ...] | None:
         return tuple(env.render() for env in self.envs) if self.render_mode else None
 
     def close_extras(self, **_: Any) -> None:
+        self._threads.shutdown()
         for env in self.envs:
             env.close()
         self._background.close()

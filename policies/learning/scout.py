@@ -43,7 +43,7 @@ class _ScoutBase(Policy):
             # It then prefers any way to the one that failed.
             self._heading = -self._heading[0], -self._heading[1]
         goals, features = candidates_of(observation, self._heading, self._failed_goals)
-        boat = self._explores and observation.boat != "barred"
+        boat = observation.boat != "barred"
         if self._explores:
             ways = goals[:, :2] / np.hypot(goals[:, :1], goals[:, 1:2])
             features = np.hstack(

@@ -13,6 +13,7 @@ import pytest
 
 from orchestrator.base.folders import cache_folder
 from orchestrator.daemon.address import find_daemon
+from tests.support.daemon import until
 from tests.support.scripted_model import js, plan, scripted_model, task, verdict
 
 KILLS = 20
@@ -29,7 +30,7 @@ async def test_no_finished_work_and_no_script_is_lost(tmp_path, monkeypatch):
             return js(PLACE)
         if "What happened" in prompt:
             return plan(gave_up=True)
-        return json.loads(prompt.rpartition("Order: ")[2])
+        return json.loads(prompt.rpartition("Order: ")[2].splitlines()[0])
 
     async def ask(path, body=None):
         address, token = find_daemon()
@@ -52,7 +53,8 @@ async def test_no_finished_work_and_no_script_is_lost(tmp_path, monkeypatch):
         while order["ok"] is None:
             await asyncio.sleep(0.01)
             order = await ask(f"bots/Ada/orders/{order['id']}")
-        return order
+        # An order that a cancelled request began takes these words as an interruption.
+        return await carry_out(*steps) if order["remarks"] else order
 
     async def keep_ordering():
         with suppress(aiohttp.ClientError):
@@ -74,7 +76,8 @@ async def test_no_finished_work_and_no_script_is_lost(tmp_path, monkeypatch):
             for kill in range(KILLS):
                 await ask("bots")
                 ordering = asyncio.create_task(keep_ordering())
-                await asyncio.sleep(rng.uniform(1, 3))
+                await until(lambda before=len(finished): len(finished) > before)  # noqa: B008
+                await asyncio.sleep(rng.uniform(0, 1.5))
                 if kill % 2:
                     for child in (await ask("health"))["children"]:
                         if child["kind"] == "embedded" and child["leases"]:
@@ -97,5 +100,5 @@ async def test_no_finished_work_and_no_script_is_lost(tmp_path, monkeypatch):
             daemon.terminate()
             await daemon.wait()
     print(f"{len(finished)} orders finished")
-    assert len(finished) >= KILLS // 2
+    assert len(finished) >= KILLS
     assert all((tmp_path / "state" / "scripts" / f"s{n}.json").exists() for n in finished)
