@@ -52,12 +52,18 @@ class WorldSource:
     def raising_faults(self) -> Iterator[None]:
         """Raise any fault of a save that was met meanwhile, even by a policy or by the server."""
         counts = [save.fault_count for save in self.saves]
-        try:
-            yield
-        finally:
+
+        def check() -> None:
             for save, count in zip(self.saves, counts, strict=True):
                 if save.fault_count > count:
                     raise UserError(save.fault)
+
+        try:
+            yield
+        except Exception:  # A cancellation is left as it is.
+            check()
+            raise
+        check()
 
     def dry_land(self) -> Point:
         """The dry land nearest the centre, which is where players start by default."""

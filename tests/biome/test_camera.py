@@ -69,7 +69,7 @@ def test_depth_equals_testing_every_ray_against_every_block_and_entity(seed):
     eye = random.uniform((-3, 70, -3), (3, 80, 3))
     feet = eye + random.uniform(-4, 4, (12, 3))
     pose = Pose(*eye, random.uniform(-180, 180), random.uniform(-90, 90))
-    frame = CAMERA.render(box, pose, [Entity("cow", *at, 1, 1) for at in feet])
+    frame = CAMERA.render(box, pose, [Entity("slime", *at, 1, 1) for at in feet])
 
     rows, columns = np.indices(frame.depth.shape)
     across = ((columns + 0.5) / 65 * 2 - 1) / frame.projection[0, 0]
@@ -156,6 +156,28 @@ def test_a_diver_sees_the_bed_and_an_entity_through_the_water():
     assert [frame.name_at(row, 32) for row in (24, 48)] == ["cod", "sand"]
     assert frame.name_at(24, 0) == "water"
     assert frame.rgb[24, 0].argmax() == 2
+
+
+def test_a_cave_is_dark_until_a_torch_lights_it():
+    box = scene({(x, y, z): "air" for x in range(-2, 3) for y in (40, 41, 42) for z in range(8)})
+
+    def brightness():
+        return CAMERA.render(box, Pose(0.5, 41.6, 0.5, 0, 0)).luminance.mean()
+
+    dark = brightness()
+    box.set_block(1, 40, 4, "torch")
+    assert brightness() > 4 * dark > 0
+    box.set_block(1, 40, 4, "air")
+    assert brightness() == dark < 20
+
+
+def test_mobs_of_one_size_differ_in_outline():
+    def outline(name, yaw=180):
+        frame = CAMERA.render(scene(), SOUTH, [Entity(name, 0.5, 64, 3.5, 0.8, 1.8, yaw)])
+        return (frame.colour_map == type_colour(name)).all(axis=2).tobytes()
+
+    names = "zombie", "skeleton", "creeper", "spider", "cow", "chicken", "slime"
+    assert len({*map(outline, names), outline("cow", 90)}) == len(names) + 1
 
 
 def test_the_light_and_the_sun_follow_the_time_of_day():

@@ -23,13 +23,13 @@ async def test_a_subgoal_takes_a_task_files_checks_and_counts_from_when_it_was_s
         state = SimpleNamespace(
             tick=tick, kills=kills, worn=worn, inventory=inventory, health=20, biome="plains"
         )
-        await update_subgoals(goals, SimpleNamespace(state=state, lore=game))
+        await update_subgoals(goals, [SimpleNamespace(state=state, lore=game)])
         return [each.goal for each in goals if each.done]
 
     goals = subgoals(game)
     assert await reached(goals, 900, {"zombie": 5}, oak_log=2) == []
     assert await reached(goals, 999, {"zombie": 6, "cow": 3}, oak_log=2, birch_log=1) == ["wood"]
-    goals = revise_subgoals(goals, subgoals(game))
+    goals = revise_subgoals(goals, subgoals(game), may_drop=False)
     assert await reached(goals, 1_000, {"zombie": 6, "spider": 1}, ["iron_helmet"]) == list(CHECKS)
 
 

@@ -75,7 +75,7 @@ function savedLevel(world: World): wire.SavedLevel {
 }
 
 /** Players come back awake, so beds are saved empty. */
-function stateText(state: number): string {
+function savedState(state: number): string {
   const vacant = withProperties(state, { occupied: 'false' })
   const properties = Object.entries(propertiesOf(vacant)).map((pair) => pair.join('='))
   return blockOf(state).name + (properties.length > 0 ? `[${properties.sort().join(',')}]` : '')
@@ -104,5 +104,5 @@ function editsSince(world: World, since: number): Pick<wire.Snapshot, 'states' |
       return { chunk_x, chunk_z, runs: Buffer.from(Uint32Array.from(runs).buffer) }
     },
   )
-  return { states: [...numbers.keys()].map(stateText), edits }
+  return { states: [...numbers.keys()].map(savedState), edits }
 }

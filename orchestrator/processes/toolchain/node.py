@@ -13,6 +13,7 @@ from orchestrator.base.folders import cache_folder
 from orchestrator.inputs.api_keys import without_keys
 from orchestrator.processes.child import spawn
 from orchestrator.processes.toolchain.conda import conda_package, install_once
+from orchestrator.processes.toolchain.pruning import use_and_prune
 from orchestrator.processes.toolchain.sources import (
     Files,
     npm_digest,
@@ -60,8 +61,9 @@ async def provide_node(log: Logger) -> Node:
     async def copy_sources() -> None:
         _write(scripts(), sources)
 
-    await install_once(packages, install_packages)
-    return Node(binary, version, await install_once(sources, copy_sources))
+    for copy, install in ((packages, install_packages), (sources, copy_sources)):
+        await asyncio.to_thread(use_and_prune, await install_once(copy, install))
+    return Node(binary, version, sources)
 
 
 async def find_node(log: Logger) -> tuple[Path, str]:

@@ -68,6 +68,10 @@ def check_parameters(declared: Mapping[str, Declared], given: Mapping[str, Any])
     for name, value in given.items():
         if name not in declared:
             raise PolicyError(f"unknown parameter {name[:60]!r}; {known}")
+        if _SECRET_NAME.search(name) and isinstance(value, str) and len(value) >= _SECRET_LETTERS:
+            raise PolicyError(
+                f"{name} would be recorded with the run; read it from the environment"
+            )
         if name in defaults and json.dumps(value) == json.dumps(defaults[name]):
             continue
         try:

@@ -3,6 +3,7 @@
 import math
 import runpy
 import time
+from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
 
@@ -209,6 +210,19 @@ def test_the_pixel_environment_keeps_gymnasiums_contract_and_repeats():
     assert np.array_equal(pictures, [step[0] for step in runs[1]])
     assert truncated == (False,) * 15 + (True,)
     assert sum(rewards) >= 0.01
+
+
+def test_a_vector_of_pixels_plays_as_gymnasiums_own_does():
+    options = {"width": 16, "height": 12, "view_chunks": 1, "budget_s": 0.15, "seeds": [2000]}
+    actions, played = np.random.default_rng(0).uniform(-1, 1, (6, 2, 8)), []
+    for mode in (None, "sync"):
+        env = gymnasium.make_vec("orchestrator.gym:BiomeFleet/Pixels-v0", 2, mode, **options)
+        with closing(env):
+            env.reset(seed=1)
+            played.append([env.step(action)[:4] for action in actions])
+
+    np.testing.assert_equal(*played)
+    assert [step[3][0] for step in played[0]] == [False, False, True, False, False, False]
 
 
 def test_the_variables_select_a_lan_world_which_is_left_undug(background, monkeypatch, caplog):

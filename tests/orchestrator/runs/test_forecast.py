@@ -15,7 +15,7 @@ from orchestrator.runs.experiment import Experiment
 from orchestrator.runs.forecast import expected_s, forecast
 from orchestrator.runs.grouping import split_into_groups
 
-README = Path(__file__).parents[3] / "README.md"
+MANUAL = Path(__file__).parents[3] / "docs" / "backends.md"
 
 
 @pytest.fixture(autouse=True)
@@ -90,9 +90,9 @@ def test_the_forecast_counts_what_can_play_at_once(cores, options, words):
 
 
 @pytest.mark.parametrize("cores", [2, 16])
-def test_the_readmes_first_paper_command_takes_about_two_minutes(cores):
+def test_the_manuals_first_paper_command_takes_about_two_minutes(cores):
     words = shlex.split(
-        re.search(r"biomefleet eval (--backend paper[^#`\n]*)", README.read_text())[1]
+        re.search(r"biomefleet eval (--backend paper[^#`\n]*)", MANUAL.read_text())[1]
     )
     words.remove("--accept-eula")
     flags = zip(words[::2], words[1::2], strict=True)

@@ -104,6 +104,7 @@ async def test_a_monster_that_is_gone_again_fails_no_action(plot, monkeypatch):
     entities, start = place.bot.entities, place.bot.state.tick
 
     async def after_it_has_gone(radius):
+        monkeypatch.undo()
         await place.run("kill @e[type=zombie]")
         return [each for each in await entities(radius) if not each.hostile]
 

@@ -3,6 +3,7 @@ import { element, empty, fill, paragraph, span, title } from '../dom.js'
 import { count, gameTime, spaced } from '../format.js'
 
 const MOST_NOTES = 2
+const SHOWN_ABOVE = /^plan: |: (done|failed) /
 const PURPOSES = { plan: 'Planner', write: 'Writer', judge: 'Judge' }
 
 /** A skill's parameters or its result, in words. */
@@ -48,6 +49,7 @@ export function progress(root, store) {
     ...order.tasks.map(task),
     ...(order.ok === null
       ? Object.values(order.notes)
+          .filter((note) => !SHOWN_ABOVE.test(note))
           .slice(-MOST_NOTES)
           .map((note) => paragraph('faint', note))
       : [

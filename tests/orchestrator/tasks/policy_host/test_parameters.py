@@ -164,6 +164,16 @@ def test_a_class_gets_typed_values_before_its_init_and_records_only_plain_defaul
         assert Declares.login not in str(refusal.value)
 
 
+def test_a_secret_is_refused_as_a_parameter():
+    class Calls:
+        api_key: str = ""
+
+    assert parameters_of(Calls, {"api_key": "none"}).changed == {"api_key": "none"}
+    with pytest.raises(PolicyError, match="api_key would be recorded") as refusal:
+        parameters_of(Calls, {"api_key": "sk-0123456789abcdef"})
+    assert "sk-" not in str(refusal.value)
+
+
 def test_a_dataclass_does_not_put_its_default_back():
     @dataclass(frozen=True)
     class Frozen:
