@@ -34,13 +34,13 @@ PARAMETERS: dict[str, dict[str, str]] = {
     "oracle_cluster": _ORACLE,
     "oracle_lookahead": _ORACLE,
     "qlearn": {"weights": "weights"} | _HOPS,
-    "scout": {"weights": "weights", "boats": "boats"} | _HOPS,
+    "scout": {"weights": "weights"} | _HOPS,
     "route": {name: name for name in ("hop_blocks", "goal_tolerance", "boats")},
 }
 """Each policy's parameters, with the option that each overrides and takes its default from."""
 
 NEVER_ROW = {
     *("random", "straight", "frontier", "frontier_closest", "frontier_cluster"),
-    *("oracle", "oracle_cluster", "oracle_lookahead", "qlearn"),
+    *("oracle", "oracle_cluster", "oracle_lookahead", "qlearn", "scout"),
 }
 """Those that ask for no boat. Any other policy may, so reports keep its `--no-boats` runs apart."""

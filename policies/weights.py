@@ -13,7 +13,7 @@ SHIPPED_FOLDER = Path(__file__).parent / "learning" / "shipped"
 MAX_WEIGHT = 1e9
 SHAPES = {
     "qlearn": {"wedges19": (8, 19), "wedges27": (8, 27)},
-    "scout": {"options24": (1, 24), "climate29": (1, 29)},
+    "scout": {"options24": (1, 24)},
 }
 """The rows and columns of each learner's weights, by feature set. A feature whose meaning changes
 makes a new set."""

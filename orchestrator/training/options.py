@@ -11,7 +11,6 @@ from orchestrator.inputs.setup import Setup
 from orchestrator.runs.experiment import Experiment
 from orchestrator.tasks.explore.options import ExploreOptions, Mode
 from policies.learning.hyperparameters import Hyperparameters
-from policies.weights import SHAPES
 
 RING_PLACES = 1_000
 """A training episode starts at one of so many places on the benchmark's ring."""
@@ -104,8 +103,6 @@ class TrainOptions(Setup, Hyperparameters):
     @model_validator(mode="after")
     def _check_hyperparameters(self) -> Self:
         given = self.model_fields_set & set(Hyperparameters.model_fields)
-        if "features" in given and self.features not in SHAPES[self.policy]:
-            raise ValueError(f"--features of {self.policy} are {' or '.join(SHAPES[self.policy])}")
-        if (given := given - {"features"}) and self.policy != "qlearn":
+        if given and self.policy != "qlearn":
             raise ValueError(f"--{min(given).replace('_', '-')} needs --policy qlearn")
         return self

@@ -14,10 +14,9 @@ from typing import NamedTuple
 import numpy as np
 
 from biome.atlas import CELL_BLOCKS
-from policies.learning.climate_slopes import climate_features
 from policies.learning.hyperparameters import Hyperparameters
 from policies.learning.learner import Learner, TrainingPolicy, Values, weights_of
-from policies.learning.scout_candidates import NO_BIOME, candidates_of
+from policies.learning.scout_candidates import FEATURES, NO_BIOME, candidates_of
 from policies.protocol import TICKS_PER_S, Briefing, Observation, Policy, Waypoints
 
 LONGEST_LEG_BLOCKS = 96.0
@@ -29,10 +28,8 @@ RIDGE = 1e-3
 
 
 class _ScoutBase(Policy):
-    def __init__(self, briefing: Briefing, feature_set: str) -> None:
+    def __init__(self, briefing: Briefing) -> None:
         super().__init__(briefing)
-        self._explores = feature_set == "climate29"
-        """Whether it follows the climate's slopes, and rows."""
         self._heading = 0.0, 0.0
         self._goal = np.zeros(2)
         self._failed_goals = np.empty((0, 2))
@@ -43,22 +40,16 @@ class _ScoutBase(Policy):
             # It then prefers any way to the one that failed.
             self._heading = -self._heading[0], -self._heading[1]
         goals, features = candidates_of(observation, self._heading, self._failed_goals)
-        boat = observation.boat != "barred"
-        if self._explores:
-            ways = goals[:, :2] / np.hypot(goals[:, :1], goals[:, 1:2])
-            features = np.hstack(
-                (features, climate_features(observation.window(), observation.visited, ways))
-            )
         dx, dz, biome, _ = goals[self._choose(features, observation)].tolist()
         blocks = math.hypot(dx, dz)
         x, z = ((cell + 0.5) * CELL_BLOCKS for cell in observation.cell)
         self._heading, self._goal = (dx / blocks, dz / blocks), np.array((x + dx, z + dz))
         until = None if biome == NO_BIOME else int(biome)
         if until is not None and blocks <= LONGEST_LEG_BLOCKS + self.settings.goal_tolerance:
-            return Waypoints(((x + dx, z + dz),), INSIDE_CELL_BLOCKS, until, boat)
+            return Waypoints(((x + dx, z + dz),), INSIDE_CELL_BLOCKS, until)
         share = min(LONGEST_LEG_BLOCKS / blocks, 1)
         tolerance = min(self.settings.goal_tolerance, blocks * share / 2)
-        return Waypoints(((x + dx * share, z + dz * share),), tolerance, until, boat)
+        return Waypoints(((x + dx * share, z + dz * share),), tolerance, until)
 
     def _choose(self, features: Values, observation: Observation) -> int:
         raise NotImplementedError
@@ -68,9 +59,8 @@ class Scout(_ScoutBase):
     """Takes the candidate with the highest score."""
 
     def __init__(self, briefing: Briefing) -> None:
-        weights = weights_of("scout", briefing)
-        super().__init__(briefing, weights.features)
-        self._values = np.array(weights.values[0])
+        super().__init__(briefing)
+        self._values = np.array(weights_of("scout", briefing).values[0])
 
     def _choose(self, features: Values, observation: Observation) -> int:
         return int(features.dot(self._values).argmax())
@@ -103,7 +93,7 @@ class ScoutLearner(Learner):
         # einsum adds in one order, where a threaded BLAS would not repeat on another machine.
         moments = np.einsum("ni,nj->ij", table, table) / len(table)
         correlations = np.einsum("ni,n->i", table, returns) / len(table)
-        count = self.values.shape[1]
+        count = len(FEATURES)
         gradient = np.linalg.solve(moments + RIDGE * np.eye(len(moments)), correlations)[:count]
         fisher = moments[:count, :count] + RIDGE * np.eye(count)
         if (divergence := gradient @ fisher @ gradient / 2) > 0:
@@ -113,7 +103,7 @@ class ScoutLearner(Learner):
 
 class ScoutTrainingPolicy(_ScoutBase, TrainingPolicy):
     def __init__(self, briefing: Briefing, learner: ScoutLearner, episode: int) -> None:
-        super().__init__(briefing, learner.features)
+        super().__init__(briefing)
         self._learner = learner
         self._episode = episode
         self._chosen: list[Values] = []

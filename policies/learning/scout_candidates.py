@@ -16,7 +16,7 @@ from biome.names import NAMES, OCEANS
 from policies.compass import DIRECTIONS, wedges
 from policies.novelty import novel_bits
 from policies.protocol import TICKS_PER_S, VIEW_RADIUS_CELLS, Observation
-from policies.travel import WATER_LEVEL, Floats, Relief, by_boat, on_foot, step_seconds
+from policies.travel import WATER_LEVEL, Floats, Relief, on_foot, step_seconds
 
 FEATURES = (
     *("target", "minutes", "at_hand", "too_late", "rarity", "ocean", "not_nearest", "way_back"),
@@ -59,11 +59,8 @@ def candidates_of(
     heights = observation.atlas.heights(cell_x - _RADIUS, cell_z - _RADIUS, side, side)
     goals = _goals(biomes, wedges(_RADIUS), novel_bits(observation.visited), avoid - middle)
     trail = np.ascontiguousarray(observation.trail[::_TRAIL_STRIDE, 1::2] - middle)
-    rows = observation.boat == "held"
-    left_s, model = observation.ticks_left / TICKS_PER_S, by_boat() if rows else on_foot()
+    left_s, model = observation.ticks_left / TICKS_PER_S, on_foot()
     features = _describe(goals, biomes, heights, trail, heading, left_s, model.paces, model.relief)
-    if rows:  # The simulator has no boats, so this weight is that of a swim.
-        features[:, FEATURES.index("water_ahead")] = 0
     return Candidates(goals, features)
 
 
