@@ -11,7 +11,7 @@ from policies.skills.building.blueprint import Blueprint, Piece
 from policies.skills.building.build_site import BuildSite
 from policies.skills.building.comparison import Difference, differences
 from policies.skills.building.finishing import late_materials
-from policies.skills.building.materials import gather, make_doors, missing, tools_for
+from policies.skills.building.materials import gather, make_doors, missing, scaffolding, tools_for
 from policies.skills.building.site_search import END_Y, find_site
 from policies.skills.building.stock import USUAL_SCAFFOLDING, Stock
 from policies.skills.building.team import Team
@@ -100,7 +100,11 @@ async def build_structure(
     )
     if blueprint.left_out:
         lead.report(f"leaves out what no player can place: {format_counts(blueprint.left_out)}")
-    if needed - (stock.owned(members) - Counter(lead.bot.store)):
+    at_hand = stock.owned(members) - Counter(lead.bot.store)
+    spare = sum((at_hand - needed)[item] for item in USUAL_SCAFFOLDING)
+    # Any block may need a prop.
+    props = spare < needed.total() and any(map(lead.bot.store.get, USUAL_SCAFFOLDING))
+    if props or needed - at_hand:
         await _unpack_store(lead, site, stock)
     team = Team(members, site, stock)
     await team.build()
@@ -195,6 +199,8 @@ def _check_done(site: BuildSite, team: Team, stock: Stock) -> None:
         cause = list(team.lost.values())[-1]
     elif short := site.materials() - stock.owned(team.members):
         cause = f"missing materials: {format_counts(short)}"
+    elif not any(scaffolding(ctx, team.members, stock, site.materials()) for ctx in team.members):
+        cause = team.last_error or "the scaffolding has run out; add dirt"
     else:
         cause = team.last_error or "the rest is out of reach of the scaffolding"
     raise SkillError(f"{cause}; left are {_listed(left) or 'the last checks'}; {_going_on(site)}")
