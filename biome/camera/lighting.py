@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from biome.kernels import inner
 
 MAX_LAMPS = 12
-_DARKEST = 0.14
+_DARKEST = 0.24
 _FADING_BLOCKS = 10
 _SIDEWAYS_BLOCKS = 3
 _LAMP_BLOCKS = 14

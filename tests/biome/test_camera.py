@@ -166,9 +166,9 @@ def test_a_cave_is_dark_until_a_torch_lights_it():
 
     dark = brightness()
     box.set_block(1, 40, 4, "torch")
-    assert brightness() > 4 * dark > 0
+    assert brightness() > 2 * dark > 0
     box.set_block(1, 40, 4, "air")
-    assert brightness() == dark < 20
+    assert brightness() == dark < 30
 
 
 def test_mobs_of_one_size_differ_in_outline():

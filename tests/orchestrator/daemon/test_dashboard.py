@@ -194,6 +194,7 @@ async def watch(page, runs, *flags):
 SHORT = "--policies", "random", "--bots", 3, "--budget-s", 4
 
 
+@pytest.mark.slow
 async def test_a_watched_run_ends_on_its_final_scores(page, runs):
     await watch(page, runs, *SHORT, "--seeds", 7, "--realtime", "--view-distance", 3)
 

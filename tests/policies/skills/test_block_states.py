@@ -72,6 +72,8 @@ def with_holders(game, name, state, at):
         ]
         special = {"small_dripleaf": "clay", "soul_fire": "soul_sand"}.get(name)
         blocks[beside(side)] = special or ("podzol" if name.endswith("mushroom") else soils[0])
+    if name == "scaffolding":  # It falls in mid-air.
+        blocks[beside("down")] = "stone"
     if state.get("attachment") == "double_wall":
         blocks[tuple(2 * a - b for a, b in zip(at, beside(side), strict=True))] = "stone"
     return blocks | {at: format_state(name, state)}

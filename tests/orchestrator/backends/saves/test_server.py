@@ -147,6 +147,7 @@ def test_a_world_is_as_it_was_left_and_another_reader_agrees(tmp_path, bots, nod
     assert {"boat", "cow"} <= set(entities)
 
 
+@pytest.mark.slow
 def test_a_chunk_gets_its_herd_only_once(tmp_path, bots):
     herds = []
     for _ in range(2):
@@ -159,6 +160,7 @@ def test_a_chunk_gets_its_herd_only_once(tmp_path, bots):
     assert herds[1] == herds[0]
 
 
+@pytest.mark.slow
 def test_a_kill_neither_loses_nor_doubles_what_moves_between_chest_and_player(tmp_path, bots):
     moments, saved_ticks = random.Random(16), 0
     for kill in range(KILLS):
@@ -250,6 +252,7 @@ def test_stock_mineflayer_furnishes_a_home_that_a_save_keeps(tmp_path, bots, nod
     assert kinds == ["smoker"]
 
 
+@pytest.mark.slow
 def test_crops_go_on_growing_after_a_restart(tmp_path, bots):
     with serving(tmp_path, "--flat", "--no-living") as server:
         run(server, "setblock 2 63 0 farmland", "setblock 2 64 0 wheat")

@@ -81,6 +81,7 @@ async def played(fleet, *task_and_policies):
     return sorted(results_in(run.folder), key=lambda result: result.policy)
 
 
+@pytest.mark.slow
 async def test_the_expert_does_what_a_task_checks(fleet):
     for task in ("team-craft", "build"):
         expert, idle = await played(fleet, task, "expert,idle.json")
