@@ -67,7 +67,7 @@ class PixelVectorEnv(BatchingVectorEnv):
 
     def _begin(self, slot: int, seed: int | None, options: Info | None) -> StepResult:
         picture, info = self.envs[slot].reset(seed=seed, options=options)
-        return picture, 0.0, False, False, info
+        return StepResult(picture, 0.0, False, False, info)
 
 
 async def _together(calls: list[Coroutine[Any, Any, Sensed]]) -> list[Sensed | LostError]:

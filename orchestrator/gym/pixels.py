@@ -106,13 +106,15 @@ class PixelEnv(gymnasium.Env[Picture, NDArray[np.float32]]):
         if isinstance(obs, LostError):
             # Hours of training should not end because one server did.
             self.over = True
-            return self._obs.camera.copy(), 0.0, False, True, self._info() | {"error": str(obs)}
+            return StepResult(
+                self._obs.camera.copy(), 0.0, False, True, self._info() | {"error": str(obs)}
+            )
         reward = self._visit(obs)
         info = self._info()
         died = bool(obs.joint_states[4] <= 0)
         timed_out = not died and info["tick"] >= self._budget_ticks
         self.over = died or timed_out
-        return obs.camera, reward, died, timed_out, info
+        return StepResult(obs.camera, reward, died, timed_out, info)
 
     def render(self) -> Any:
         return self._obs.camera.copy() if self.render_mode else None

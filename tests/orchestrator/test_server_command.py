@@ -237,6 +237,7 @@ def test_bad_options_are_refused_in_one_line(capsys, flags, cause):
     assert cause in line
 
 
+@pytest.mark.slow
 async def test_light_is_what_the_game_stored_in_a_save(fleet, worlds):
     counts = await compare(fleet, worlds / "forest-coast", 3)
     for kind in KINDS:

@@ -105,13 +105,13 @@ async def _has_house(site: Site) -> bool:
         rooms, _ = ndimage.label((~box.solid | furniture)[:, y])
         room = rooms == rooms[x, z]
         is_walled = room[1:-1, 1:-1].sum() == room.sum()
-        is_roofed = box.solid[:, y + 2 :].any(axis=1)[room].all()
+        is_roofed = np.all(box.solid[:, y + 2 :].any(axis=1) | ~room)
         doors = np.char.endswith(box.names[:, y], "_door") & ndimage.binary_dilation(room)
         if (
             is_walled
             and is_roofed
             and doors.any()
-            and box.mask(chests)[:, y : y + 2].any(1)[room].any()
+            and np.any(box.mask(chests)[:, y : y + 2].any(axis=1) & room)
         ):
             return True
     return False

@@ -124,6 +124,7 @@ print(sorted(loaded() - before))
 """
 
 
+@pytest.mark.slow
 def test_no_kernel_is_left_to_compile_after_the_first_call():
     present = [name for name, biome in IDS.items() if (chunk_biomes() == biome).any()]
     chunks = [chunk for name in present for chunk in chunks_of(name, 3)]

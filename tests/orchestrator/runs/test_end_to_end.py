@@ -38,6 +38,7 @@ def test_bots_explore_the_seeds_true_biomes(undisturbed):
             assert NAMES[cell[0, 0]] == found.name
 
 
+@pytest.mark.slow
 def test_whatever_is_killed_no_process_stays_and_resuming_gives_the_same_trails(
     undisturbed, tmp_path
 ):
