@@ -15,8 +15,6 @@ _LAST_RESORTS = {"rotten_flesh": 4, "chicken": 2}
 _MEALS = 3
 _HUNTING_BLOCKS = 48
 _PREY = ("cow", "pig", "sheep", "chicken", "rabbit", "mooshroom")
-_YIELDS = {"cow": "milk_bucket", "chicken": "egg"}
-"""An animal is spared while the skill needs what it gives alive."""
 
 
 def is_starving(ctx: SkillContext) -> bool:
@@ -55,19 +53,23 @@ async def hunt_for_food(
     ctx: SkillContext, meals: int = _MEALS, radius: int = _HUNTING_BLOCKS
 ) -> None:
     """Kill animals near by, at about the bot's height, until it carries so many meals."""
-    foods = [*ctx.bot.lore.foods, "chicken"]
+    starving = is_starving(ctx)
+    foods = ctx.bot.lore.foods | ({"chicken": _LAST_RESORTS["chicken"]} if starving else {})
 
     def is_prey(mob: Entity) -> bool:
-        useful = not is_starving(ctx) and _YIELDS.get(mob.name) in ctx.reserved_foods
+        milked = mob.name == "cow" and "milk_bucket" in ctx.reserved_foods
+        spared = not starving and (milked or mob.name == "chicken")
         return (
             mob.name in _PREY
-            and not (mob.baby or useful)
+            and not (mob.baby or spared)
             and abs(mob.y - ctx.bot.state.y) <= radius / 4
         )
 
     for _ in range(2 * meals):
         try:
-            if ctx.count(*foods) >= meals or not await kill_nearest(ctx, is_prey, radius):
+            if ctx.count(*_carried(ctx, foods)) >= meals or not await kill_nearest(
+                ctx, is_prey, radius
+            ):
                 return
         except HaltedError:
             raise

@@ -15,6 +15,7 @@ _DEEP_BLOCKS = 30
 _IRON_Y = 16
 _MEALS = 10
 _RAW_MEALS = 8
+_FILLING_POINTS = 5
 _FIT_HEALTH = 14
 _LOGS = 8
 """For a shield, sticks and fuel."""
@@ -70,7 +71,8 @@ async def _prepare_for_monsters(ctx: SkillContext, get: Get, *, in_sight: bool) 
         await shelter_until_morning(ctx)
     if ctx.bot.state.night or (in_sight and not weak):
         return
-    if _meals(ctx) < _MEALS / 2:
+    filling = [food for food, points in ctx.bot.lore.foods.items() if points >= _FILLING_POINTS]
+    if ctx.count(*filling) < _MEALS / 2:
         await get(_MEAT, _MEALS)
         ctx.reserved_foods.difference_update((*_MEAT, *_RAW_MEAT))
     if ctx.bot.state.worn:

@@ -104,11 +104,11 @@ class CaringContext(SkillContext):
             if not self._started:
                 self._started = True
                 await return_to_furnace(self)
-            if self.hungry and not has_food(self) and self.bot.state.tick >= self._next_hunt_tick:
+            due = self.hungry and not has_food(self) and self.bot.state.tick >= self._next_hunt_tick
+            starving = is_starving(self)
+            if due and (starving or not (self.bot.state.night or await self._threats())):
                 await (
-                    hunt_for_food(self)
-                    if is_starving(self)
-                    else hunt_for_food(self, radius=_GAME_BLOCKS)
+                    hunt_for_food(self) if starving else hunt_for_food(self, radius=_GAME_BLOCKS)
                 )
                 self._next_hunt_tick = self.bot.state.tick + _HUNT_PAUSE_TICKS
         finally:
@@ -229,6 +229,8 @@ class CaringContext(SkillContext):
         strayed = self.bot.state.cell != start.cell and not start.in_water
         if strayed and isinstance(action, Dig | Cast | Wait) and not start.hazard:
             await self.act(self._guarded(Go(x=x, y=y, z=z)), _RETURN_TICKS)
+        if isinstance(action, Fight):  # It takes its own weapon.
+            return
         if start.held and start.held != self.bot.state.held and self.count(start.held):
             await self.act(Equip(item=start.held))
 

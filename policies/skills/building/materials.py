@@ -91,6 +91,7 @@ async def gather(
             for item, count in short.items():
                 # The way back from a quarry uses some of these up.
                 more = _MIN_DIRT * (item in USUAL_SCAFFOLDING)
-                await obtain(ctx, item, ctx.count(item) + more + len(range(turn, count, len(team))))
+                if share := len(range(turn, count, len(team))):
+                    await obtain(ctx, item, ctx.count(item) + more + share)
 
         await run_together(team, fetch)

@@ -105,7 +105,7 @@ async def build_structure(
     # Any block may need a prop.
     props = spare < needed.total() and any(map(lead.bot.store.get, USUAL_SCAFFOLDING))
     if props or needed - at_hand:
-        await _unpack_store(lead, site, stock)
+        await _unpack_store(lead, site, stock, required=bool(needed - at_hand))
     team = Team(members, site, stock)
     await team.build()
     _check_done(site, team, stock)
@@ -165,10 +165,14 @@ async def _provide(
         raise SkillError(f"missing materials: {format_counts(short)}{'' if gathering else advice}")
 
 
-async def _unpack_store(lead: SkillContext, site: BuildSite, stock: Stock) -> None:
+async def _unpack_store(
+    lead: SkillContext, site: BuildSite, stock: Stock, *, required: bool
+) -> None:
     """Have the rest of the kits put in barrels at the site's edge."""
     loads = in_chests(lead.bot.store, lead.bot.lore)
     if len(cells := site.places_for_chests(lead.bot.state.cell)) < len(loads):
+        if not required:
+            return
         raise SkillError(f"there is no room beside the site for {len(loads)} barrels of the kit")
     barrels = dict(zip(map(site.position, cells), loads, strict=False))
     await lead.bot.unpack_store(barrels)
