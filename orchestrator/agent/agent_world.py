@@ -29,14 +29,14 @@ class AgentWorld:
         self, fleet: Fleet, folder: Path, record: WorldRecord, model: Mapping[str, Any]
     ) -> None:
         self.fleet, self.folder, self.given = fleet, folder, record.options
-        self.log = (events := Events()).log
+        self._events = Events()
+        self.log = self._events.log
         self.chat = WorldChat(lambda: next((m.bot for m in self.members if not m.lost), None))
         self.members = [PersistentBot(each, self) for each in record.bots]
         self.is_open = False
         self._model, self._store = model, record.store
         self._stack, self._writing = AsyncExitStack(), asyncio.Lock()
         self._save: Callable[[], Awaitable[object]] | None = None
-        self._events = events
 
     @property
     def options(self) -> TellOptions:

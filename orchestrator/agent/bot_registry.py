@@ -16,6 +16,7 @@ from orchestrator.agent.tell_options import (
     MODEL_CHOICE,
     TellOptions,
     checked_name,
+    overridden,
     with_default_model,
 )
 from orchestrator.agent.world_record import SAVE_FOLDER, WORLD_FILE, WorldRecord, read_world_record
@@ -143,9 +144,7 @@ class BotRegistry:
         self, world: AgentWorld, name: str, given: Mapping[str, Any], folders: Mapping[str, Path]
     ) -> None:
         """A world may be given another model. Its other options must stay as they are."""
-        new_server = given.keys() & {"llm_url", "llm_provider"}
-        kept = {k: v for k, v in world.given.items() if not (new_server and k in MODEL_CHOICE)}
-        stored = _stored(kept | dict(given), folders)
+        stored = _stored(overridden(world.given, given), folders)
         asked, present = with_default_model(stored, self._model), world.options
         for option in given.keys() - set(MODEL_CHOICE):
             if getattr(asked, option) != getattr(present, option):

@@ -41,10 +41,14 @@ class TellOptions(AgentOptions, DoOptions):
         return self
 
 
-def with_default_model(given: Mapping[str, Any], model: Mapping[str, Any]) -> TellOptions:
-    """A caller who names a model's server gets neither the daemon's key nor its model."""
+def overridden(options: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """A caller who names a model's server inherits neither another's key nor its model."""
     hidden = MODEL_CHOICE if given.keys() & {"llm_url", "llm_provider"} else ()
-    return TellOptions.checked({k: v for k, v in model.items() if k not in hidden} | dict(given))
+    return {name: value for name, value in options.items() if name not in hidden} | dict(given)
+
+
+def with_default_model(given: Mapping[str, Any], model: Mapping[str, Any]) -> TellOptions:
+    return TellOptions.checked(overridden(model, given))
 
 
 def checked_words(given: object) -> str:

@@ -19,9 +19,11 @@ from orchestrator.wire.save import GetSnapshot
 from orchestrator.wire.server import GetBlocks, GetBox, GetPlacements
 from policies.skills.checks import MAX_Y
 from policies.skills.game_data import GameData
+from policies.skills.hiding import SIDES
 from policies.skills.primitives import Cell
 
 WATER_Y = 62
+WET = ("water", "ice", "seagrass", "tall_seagrass", "kelp")
 _MAX_ACROSS_BLOCKS = 192
 _ROOM_BLOCKS = 16
 _STAIRS_FOOT_Y = 30
@@ -30,7 +32,6 @@ _TORCH_BLOCKS = 13
 _RIVERS = IDS["river"], IDS["frozen_river"]
 _NEAREST_SLACK_BLOCKS = 128
 _HOME_BLOCKS = 8
-_SIDES = (1, 0), (-1, 0), (0, 1), (0, -1)
 
 
 @dataclass(frozen=True)
@@ -132,7 +133,7 @@ async def _has_stairs(site: Site) -> bool:
     frontier = list(reached)
     while frontier:
         x, y, z = frontier.pop()
-        for (dx, dz), dy in itertools.product(_SIDES, (-1, 0, 1)):
+        for (dx, dz), dy in itertools.product(SIDES, (-1, 0, 1)):
             step = x + dx, y + dy, z + dz
             lower = step if dy < 0 else (x, y, z)
             headroom = not dy or free[lower[0], lower[1] + 2, lower[2]]
@@ -160,7 +161,7 @@ async def _has_bridge(site: Site) -> bool:
     box = await site.box_round([(x, WATER_Y, z) for x, _, z in over_river], _ROOM_BLOCKS)
     built = box.mask(placed) & box.solid
     level = WATER_Y - box.low[1]
-    wet = np.isin(box.names[:, level], ("water", "ice", "seagrass", "tall_seagrass", "kelp"))
+    wet = np.isin(box.names[:, level], WET)
     wet |= built[:, level]
     banks, _ = ndimage.label(~wet)
     sizes = Counter(banks.ravel().tolist())

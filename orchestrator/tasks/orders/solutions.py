@@ -3,16 +3,15 @@
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from orchestrator.tasks.orders.inspections import WATER_Y
+from orchestrator.tasks.orders.inspections import WATER_Y, WET
 from policies.llm.script_api import SCRIPT_SKILLS
+from policies.skills.hiding import SIDES
 from policies.skills.plan import read_task
 from policies.skills.protocol import Bot
 from policies.skills.skill import perform
 
-_SIDES = (1, 0), (-1, 0), (0, 1), (0, -1)
 _STEPS_PER_TORCH = 5
 _BRIDGE_BLOCKS = 48
-_WET = ("water", "ice", "seagrass", "tall_seagrass", "kelp")
 
 
 async def _do(bot: Bot, action: str, **parameters: object) -> Any:
@@ -64,17 +63,15 @@ async def _bridge(bot: Bot) -> None:
     names = dict(zip(cells, await bot.blocks(cells), strict=True))
     crossings = []
     for (x0, y, z0), name in names.items():
-        for dx, dz in (
-            _SIDES if name and name not in _WET and abs(x0 - x) + abs(z0 - z) < 24 else ()
-        ):
+        for dx, dz in SIDES if name and name not in WET and abs(x0 - x) + abs(z0 - z) < 24 else ():
             row = [(x0 + n * dx, y, z0 + n * dz) for n in range(1, _BRIDGE_BLOCKS)]
-            row = row[: next((n for n, c in enumerate(row) if names.get(c) not in _WET), 0)]
+            row = row[: next((n for n, c in enumerate(row) if names.get(c) not in WET), 0)]
             beside = [
                 (a + n * dz, y, b + n * dx)
                 for a, _, b in row[len(row) // 2 :][:1]
                 for n in range(-16, 17)
             ]
-            if len(row) > 2 and sum(names.get(cell) in _WET for cell in beside) > 24:
+            if len(row) > 2 and sum(names.get(cell) in WET for cell in beside) > 24:
                 crossings.append(row)
     for x, y, z in min(crossings, key=len, default=()):
         await _do(bot, "place", block="dirt", x=x, y=y, z=z)
